@@ -1,0 +1,26 @@
+PYTHON ?= python3
+SHARED ?= ../shared
+BIN := $(CURDIR)/.venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+
+.PHONY: install test lint types
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml
+	test -x $(BIN)/uv || ($(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv)
+	$(INSTALL) --editable '.[dev]'
+	touch $@
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+# mypy does not follow setuptools' package-dir mapping, so it checks a copy laid out as the wheel is.
+types: install
+	tree=$$(mktemp -d) && cp -r kbp training $$tree && cp -r pipeline resources $$tree/kbp && cd $$tree && \
+	$(BIN)/mypy --config-file $(CURDIR)/pyproject.toml --cache-dir $(CURDIR)/.mypy_cache -p kbp -p training; \
+	status=$$?; rm -rf $$tree; exit $$status

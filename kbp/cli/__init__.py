@@ -1,0 +1,26 @@
+"""The `kbp` command. Its modules import model libraries only inside the commands that need them."""
+
+import sys
+
+import typer
+
+from kbp.errors import KbpError
+
+app = typer.Typer(
+    help="Cold-start slot filling: facts, with their evidence, from a folder of text.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.callback()
+def _group() -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        app()
+    except KbpError as error:
+        typer.echo(f"kbp: {error}", err=True)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""Neural and linear models, and the code that trains them."""

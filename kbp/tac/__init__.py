@@ -1,0 +1,1 @@
+"""The TAC KBP file formats, their validation and their scoring."""

@@ -1,0 +1,1 @@
+"""The seven stages, and the runner that chains them."""

@@ -1,0 +1,1 @@
+"""Data readers, the recipes for the shipped models, and benchmarks. Not installed."""
