@@ -1,29 +1,34 @@
 """Submissions: the eight columns of 2015 and 2016, or for single-hop queries the seven of 2014, with NIL lines."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from kbp.errors import KbpError
 from kbp.records import Answer
 from kbp.slots import SLOTS
 from kbp.tac.queries import QuerySet
-from kbp.tac.spans import normal_form, parse_spans
+from kbp.tac.spans import DocSpan, format_spans, normal_form, parse_spans
 from kbp.tac.tables import at_line, read_table, write_table, wrong_columns
 
 FILLER_TYPES = ("PER", "ORG", "GPE", "STRING")
 TYPE_COLUMN = 5
 
 
-def write_submission(path: Path, query_set: QuerySet, answers: Sequence[Answer], run_id: str = "kbp1") -> None:
-    """Write the answers, among which each hop-1 answer must follow its parent."""
+def write_submission(
+    path: Path, query_set: QuerySet, answers: Sequence[Answer], run_id: str = "kbp1", *, keep_span_order: bool = False
+) -> None:
+    """Write the answers, among which each hop-1 answer must follow its parent.
+
+    Provenance is put in normal form, unless it is to stay as a knowledge base gave it.
+    """
     if not run_id.strip():
         raise KbpError("the run id is blank")
     for answer in answers:
         for doc_id, _, _ in answer.provenance + answer.filler_provenance:
             if ":" in doc_id or "," in doc_id:
                 raise KbpError(f"a submission cannot cite the document {doc_id!r}, whose id holds ':' or ','")
-    lines = [_columns(answer, run_id) for answer in answers]
+    lines = [_columns(answer, run_id, format_spans if keep_span_order else normal_form) for answer in answers]
     write_table(path, _single_hop(query_set, lines, run_id) if query_set.single_hop else lines)
 
 
@@ -33,15 +38,15 @@ def format_confidence(confidence: float) -> str:
     return digits[:3] + digits[3:].rstrip("0")
 
 
-def _columns(answer: Answer, run_id: str) -> list[str]:
+def _columns(answer: Answer, run_id: str, provenance: Callable[[Sequence[DocSpan]], str]) -> list[str]:
     return [
         answer.query_id,
         answer.slot,
         run_id,
-        normal_form(answer.provenance),
+        provenance(answer.provenance),
         answer.filler,
         answer.filler_type,
-        normal_form(answer.filler_provenance),
+        provenance(answer.filler_provenance),
         format_confidence(answer.confidence),
     ]
 

@@ -1,0 +1,79 @@
+"""Scoring a submission file against a key or assessments."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from kbp.errors import InputError, KbpError
+from kbp.tac.assessments import read_assessments
+from kbp.tac.key import read_key, score_with_key
+from kbp.tac.measures import Row
+from kbp.tac.queries import QuerySet, read_queries
+from kbp.tac.scorer import Policy, score_with_assessments
+from kbp.tac.submission import read_submission
+from kbp.tac.tables import read_table
+from kbp.tac.validation import validate_submission
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    """Rows to average with `kbp.tac.measures`, and what the reader of the averages should know."""
+
+    rows: list[Row]
+    entry_points: Mapping[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def restricted(self, highest_hops: Mapping[str, int]) -> "Scorecard":
+        return replace(self, rows=[row for row in self.rows if row.hop <= highest_hops.get(row.query_id, -1)])
+
+
+def card_from_key(submission: Path, key: Path, query_set: QuerySet | None = None) -> Scorecard:
+    """Score the lines as written. Given the queries, leave out the key's others."""
+    everything = keyed = read_key(key)
+    if query_set:
+        asked = {(query.id, query.slot) for query in query_set.queries}
+        keyed = [query for query in everything if (query.query, query.slot0) in asked]
+    unasked = len(everything) - len(keyed)
+    notes = [f"Queries of the key left out because the query file does not ask them: {unasked}."] if unasked else []
+    rows = score_with_key(keyed, read_submission(submission)).rows
+    return Scorecard(rows, query_set.entry_points if query_set else {}, notes)
+
+
+def card_from_assessments(submission: Path, assessments: Path, query_set: QuerySet, policy: Policy) -> Scorecard:
+    """Score the submission as the validator repairs it, as NIST did."""
+    validation = validate_submission(submission, query_set)
+    if errors := validation.errors:
+        more = f" (`kbp validate` lists all {len(errors)} errors)" if len(errors) > 1 else ""
+        raise InputError(submission, errors[0].cause + more, errors[0].line)
+    rows = score_with_assessments(query_set.queries, read_assessments(assessments), validation.answers, policy)
+    unassessed = sum(row.counts.unassessed for row in rows)
+    treatment = "ignored" if policy.unassessed == "ignore" else "counted as wrong"
+    notes = [f"{unassessed} of {len(validation.answers)} lines are unassessed, and {treatment}."]
+    if unassessed and policy == Policy():
+        notes.append("If this run was not among those assessed, use `kbp score --match anydoc --unassessed wrong`.")
+    if validation.problems:
+        notes.append(f"Warnings from the validator: {len(validation.problems)}. `kbp validate` lists them.")
+    return Scorecard(rows, query_set.entry_points, notes)
+
+
+def with_ldc_queries(query_set: QuerySet, path: Path, id_prefix: str | None) -> QuerySet:
+    """The queries, grouped as the entry points of the LDC queries in a file."""
+    entry_points = read_queries(path, id_prefix=id_prefix).entry_points
+    if {query.id for query in query_set.queries}.isdisjoint(id for ids in entry_points.values() for id in ids):
+        example = query_set.queries[0].id if query_set.queries else "CSSF16_ENG_..."
+        raise KbpError(f"no entry point in {path} expands to one of the queries, such as {example}; check --id-prefix")
+    return replace(query_set, entry_points=entry_points)
+
+
+def read_restriction(path: Path) -> dict[str, int]:
+    """The highest hop to score for each query, from lines of `LDC-id SF-id [hop]`."""
+    highest_hops = {}
+    for number, columns in read_table(path):
+        match " ".join(columns).split():
+            case [_, id]:
+                highest_hops[id] = 1
+            case [_, id, "0" | "1" as hop]:
+                highest_hops[id] = int(hop)
+            case _:
+                raise InputError(path, "expected an LDC id, a query id and perhaps the highest hop, 0 or 1", number)
+    return highest_hops
