@@ -6,6 +6,7 @@ import re
 from dateutil import parser
 
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
+_FULL_YEAR = re.compile(r"(?<![\d+])\d{4}(?!\d)|^(?:19|20)\d{6}(?:\d{6})?(?!\d)")
 # Outside these years, eight digits in an id are more likely a serial number.
 _IN_ID = re.compile(r"(?<!\d)(?:(19[89]\d|20[0-3]\d)(\d\d)(\d\d)(?![^\W_])|(\d{4})-(\d\d)-(\d\d)(?!\d))")
 _HASH = re.compile(r"[0-9a-f]{16,}")
@@ -25,7 +26,7 @@ def parse_date(value: str) -> datetime.date | None:
     value = value.strip()
     if match := _YEAR_FIRST.match(value):
         return _date(match)
-    if len(value) > 100 or not re.search(r"\d{4}", value):
+    if len(value) > 100 or not _FULL_YEAR.search(value):
         return None
     # Whatever the value leaves open makes the two readings differ.
     try:

@@ -114,7 +114,7 @@ class _Update:
         if sum(len(file.keys) for file in known.values()) != len(self._postings):
             known = {}
         current = {str(source.path.absolute()): source for source in sources}
-        changed = {name for name in current if name not in known or known[name].stamp != manifest.stamp(current[name])}
+        changed = {name for name in current if name not in known or not known[name].is_current(current[name])}
         manifest.let_clock_tick(current[name] for name in changed)
         files: Manifest = {}
         try:

@@ -17,6 +17,9 @@ class IndexedFile(Outcome):
     passage_ids: list[str] = field(default_factory=list)
     keys: list[int] = field(default_factory=list)
 
+    def is_current(self, source: Source) -> bool:
+        return self.stamp == stamp(source) and not self.retry
+
 
 Manifest = dict[str, IndexedFile]  # By absolute path.
 

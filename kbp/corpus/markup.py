@@ -14,16 +14,16 @@ from kbp.records import Post, Span
 
 # The bounded repeat keeps the scan linear on text full of tags that never close.
 _MARKUP = re.compile(
-    r"""<!--.*?(?:-->|\Z) | <!\[CDATA\[ | \]\]> | <[!?][A-Za-z\[][^<>]*+>
+    r"""(?P<comment><!--) | <!\[CDATA\[ | \]\]> | <[!?][A-Za-z\[][^<>]*+>
       | <(?P<closing>/?)(?P<name>[A-Za-z][\w:.-]*+)
         (?P<attributes>(?:[\s/](?:[^<>=]++ | =\s*+"[^"]*+"(?=[\s/>]) | =\s*+'[^']*+'(?=[\s/>]) | =){0,200}+)?)>""",
-    re.VERBOSE | re.DOTALL,
+    re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
 _POSTER = re.compile(r'\s*+(?:"|&quot;)?(.*?)(?:"|&quot;|&lt;|<|\(|[\r\n]|$)')
 _INLINE = re.compile(r"a|abbr|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|img|ins|kbd|mark|nobr|q|s|samp|small|span"
                      r"|strike|strong|sub|sup|time|tt|u|var|wbr")  # fmt: skip
-_CODE = {name: re.compile(rf"</{name}\s*>|\Z", re.IGNORECASE) for name in ("script", "style")}
+_OPAQUE = {"<!--": "-->", "script": r"</script\s*>", "style": r"</style\s*>"}  # With what ends each.
 _IDS = {"docid", "docno"}
 _DATES = {"datetime", "date_time"}
 _METADATA = {*_IDS, *_DATES, "doctype", "postdate", "keyword", "slug"}
@@ -50,14 +50,17 @@ def mask_markup(raw: str) -> Masked:
 
 
 def _find_tags(raw: str) -> Iterator[_Tag]:
-    position = 0
+    """Tags in order. A comment, script or style is one tag with no name, unless it never ends and so is likely text."""
+    position, endings = 0, dict(_OPAQUE)
     while match := _MARKUP.search(raw, position):
         name, attributes, position = (match["name"] or "").lower(), match["attributes"] or "", match.end()
-        if "=" not in attributes and len(attributes.split()) > 2:  # Prose, as in "x<y and so y>x".
+        if "=" not in attributes and len(attributes.split()) > 2:  # Prose, as in "x<y and so is y>x".
             continue
-        if name in _CODE and not match["closing"] and not attributes.endswith("/"):
-            end = _CODE[name].search(raw, position)
-            name, position = "", end.end() if end else position
+        if (opening := match["comment"] or name) in endings and not match["closing"] and not attributes.endswith("/"):
+            if ending := re.compile(endings[opening], re.IGNORECASE).search(raw, position):
+                name, position = "", ending.end()
+            else:
+                del endings[opening]
         yield _Tag(match.start(), position, name, bool(match["closing"]))
 
 

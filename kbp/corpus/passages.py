@@ -21,7 +21,7 @@ _BOUNDARIES = (
 
 
 def split(document: Document) -> list[Passage]:
-    """Passages that tile the document, each of at most MAX_LENGTH characters when a run of white space counts as one."""
+    """Passages that tile the document, each of at most MAX_LENGTH characters if a gap counts as one."""
     text, posts = document.text, document.posts
     cuts = _find_cuts(text) if len(text) > MAX_LENGTH else []
     return [

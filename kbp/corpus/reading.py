@@ -12,8 +12,8 @@ from kbp.corpus.walk import Listing, Source, list_files
 from kbp.errors import InputError, KbpError
 from kbp.records import Document
 
-_MAX_FAILURES = 1000
-_FORMATS = "text, LDC markup, HTML, Markdown, PDF, JSONL, and CSV with id and text columns"
+_MAX_FAILURES = 1000  # A file that opens with so many bad records is given up.
+_FORMATS = "text, LDC markup, HTML, Markdown, PDF, and JSONL or CSV with id and text"
 
 
 @dataclass
@@ -24,6 +24,7 @@ class Outcome:
     lines: list[int | None] = field(default_factory=list)
     failures: list[tuple[str, int | None]] = field(default_factory=list)  # Cause and line.
     skipped: str | None = None
+    retry: bool = False  # The system refused the file, and may not do so next time.
 
 
 def read_source(source: Source, encoding: str, outcome: Outcome) -> Iterator[Document]:
@@ -33,18 +34,20 @@ def read_source(source: Source, encoding: str, outcome: Outcome) -> Iterator[Doc
             if isinstance(entry, InputError):
                 outcome.failures.append((entry.cause, entry.line))
                 if len(outcome.failures) == _MAX_FAILURES and not outcome.ids:
-                    raise InputError(source.path, f"given up after {_MAX_FAILURES} bad records and no good one")
+                    break
             else:
                 outcome.ids.append(entry.document.id)
                 outcome.lines.append(entry.line)
                 yield entry.document
     except InputError as error:
         outcome.failures.append((error.cause, error.line))
+        outcome.retry = getattr(error.__cause__, "errno", None) is not None
     except Skip as skip:
-        if source.named:
-            outcome.failures.append((f"{skip}; the formats are {_FORMATS}", None))
-        else:
-            outcome.skipped = str(skip)
+        outcome.failures = [(f"{skip}; the formats are {_FORMATS}", None)] if source.named else []
+        outcome.skipped = None if source.named else str(skip)
+    if not outcome.ids and len(outcome.failures) > 1:
+        cause, line = outcome.failures[0]
+        outcome.failures = [(f"{cause}; nor could the next {len(outcome.failures) - 1} records be read", line)]
 
 
 class Tally:

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
@@ -12,6 +13,7 @@ from kbp.errors import InputError, KbpError
 
 _MAX_EXPANSION = 200  # Prose expands about 3 times, and gzip's own limit is about 1,000.
 _FREE_EXPANSION = 16_000_000
+_UNMARKED_UTF16 = re.compile(rb"(?:[^\0]\0)+|(?:\0[^\0])+")
 
 
 class _Gunzip(io.RawIOBase):
@@ -49,8 +51,8 @@ def decode(path: Path, file: io.BufferedReader, encoding: str) -> tuple[str, Tex
     head = start.decode(encoding, "replace")
     marked = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     if "\0" in head or (marked and not encoding.startswith(("utf-16", "utf-32"))):
-        if marked or (all(start[:64:2]) and not any(start[1:64:2])):
-            raise InputError(path, f"not {encoding} text; it looks like UTF-16, so try --encoding utf-16")
+        if marked or _UNMARKED_UTF16.fullmatch(start[:64]):
+            raise InputError(path, f"not {encoding} text; if it is UTF-16, pass --encoding utf-16 (or utf-16-le, -be)")
         raise Skip("binary")
     if start.startswith(codecs.BOM_UTF8) and encoding != "utf-8":
         raise InputError(path, f"marked as UTF-8, but --encoding is {encoding}")

@@ -9,41 +9,49 @@ from pathlib import Path
 from typing import TextIO
 
 from kbp.corpus.dates import parse_date
-from kbp.corpus.entries import MAX_CHARACTERS, NOT_A_DOCUMENT, Entries, Entry, Skip, make_document
+from kbp.corpus.entries import MAX_CHARACTERS, Entries, Entry, Skip, make_document
 from kbp.corpus.streams import read_lines, undecodable
 from kbp.errors import InputError
 
 _ALIASES = {"docid": "id", "doc_id": "id", "doc id": "id", "document_id": "id"}
-_FIELDS_OF_OUR_OTHER_FILES = {"query", "slot"}  # An answer key, and the output of `kbp extract`.
+_THREE_PARTS = re.compile(r"\d\W*[^\W\d]+\W*\d|\d\W+\d+\W+\d|\d{6}")  # "2013-05" and "unknown" are just no date.
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _LINES_BEFORE_HEADER = 20
+_RECORDS_BEFORE_TEXT = 100
 
 
 def read_jsonl(path: Path, stream: TextIO) -> Entries:
+    records, has_text = 0, False
     for number, line in enumerate(read_lines(path, stream), 1):
-        if line.isspace() or not line:
+        if not line or line.isspace():
             continue
-        if failure := undecodable(path, line, stream.encoding, number):
-            yield failure
+        record = undecodable(path, line, stream.encoding, number) or _parse_json(path, number, line)
+        if isinstance(record, InputError):
+            yield record
             continue
-        try:
-            record = json.loads(line, strict=False, parse_int=str, parse_float=str)
-        except (json.JSONDecodeError, RecursionError) as error:
-            yield InputError(path, f"not one JSON object on a line ({getattr(error, 'msg', 'too deep')})", number)
-            continue
-        if not isinstance(record, dict):
-            yield InputError(path, 'expected an object such as {"id": "a", "text": "..."}', number)
-        elif number == 1 and "text" not in record and record.keys() & _FIELDS_OF_OUR_OTHER_FILES:
-            raise Skip(NOT_A_DOCUMENT)
-        else:
-            yield from _read_record(path, number, {_field(key): value for key, value in record.items()} | record)
+        records, has_text = records + 1, has_text or "text" in record
+        if not has_text and records == _RECORDS_BEFORE_TEXT:
+            break
+        yield from _read_record(path, number, record)
+    if records and not has_text:  # An answer key, for instance.
+        raise Skip('no "text" field')
+
+
+def _parse_json(path: Path, number: int, line: str) -> Mapping[str, object] | InputError:
+    try:
+        record = json.loads(line, strict=False, parse_int=str, parse_float=str)
+    except (json.JSONDecodeError, RecursionError) as error:
+        return InputError(path, f"not one JSON object on a line ({getattr(error, 'msg', 'too deep')})", number)
+    if not isinstance(record, dict):
+        return InputError(path, 'expected one object on each line, such as {"id": "a", "text": "..."}', number)
+    return {_field(key): value for key, value in record.items()} | record
 
 
 def read_csv(path: Path, stream: TextIO) -> Entries:
     lines = read_lines(path, stream)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
-    header, delimiter, header_line = _find_header(path, lines)
-    rows = csv.reader(lines, delimiter=delimiter, strict=True)
+    header, separator, header_line = _find_header(path, lines)
+    rows = csv.reader(lines, delimiter=separator[0], skipinitialspace=separator.endswith(" "), strict=True)
     while True:
         number = header_line + rows.line_num + 1
         try:
@@ -62,17 +70,15 @@ def read_csv(path: Path, stream: TextIO) -> Entries:
 
 
 def _find_header(path: Path, lines: Iterator[str]) -> tuple[list[str], str, int]:
-    """The columns, the delimiter and the line of the first row that names both an id and a text."""
+    """The columns, the separator and the line of the first row that names both an id and a text."""
     for number, line in enumerate(islice(lines, _LINES_BEFORE_HEADER), 1):
         for delimiter in ",;\t|":
             header = [_field(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
             if {"id", "text"} <= set(header):
                 if repeated := [name for name in ("id", "text", "date") if header.count(name) > 1]:
                     raise InputError(path, f"more than one column is the {repeated[0]}; rename the others", number)
-                return header, delimiter, number
-    if ".tsv" in path.name.lower():  # Submissions and assessments have no header.
-        raise Skip(NOT_A_DOCUMENT)
-    raise InputError(path, "no header row with the columns id and text")
+                return header, f"{delimiter} " if f"{delimiter} " in line else delimiter, number
+    raise Skip("no id and text columns")
 
 
 def _field(heading: str) -> str:
@@ -87,8 +93,8 @@ def _read_record(path: Path, line: int, record: Mapping[str, object]) -> Entries
     elif not isinstance(text, str):
         yield InputError(path, f'the record {name[:80]!r} has no "text" that is a string', line)
     else:
-        date = parse_date(stated) if stated else None
-        if stated and not date:
+        date = parse_date(stated)
+        if not date and _THREE_PARTS.search(stated[:100]):
             cause = f"the date {stated[:40]!r} is not one clear day, and is left out; write it as YYYY-MM-DD"
             yield InputError(path, cause, line)
         if undecodable(path, text, "utf-8"):  # JSON can hold half an emoji.
