@@ -4,6 +4,10 @@ import sys
 
 import typer
 
+from kbp.cli import download
+from kbp.cli.score import score
+from kbp.cli.train import evaluate, train
+from kbp.cli.validate import validate
 from kbp.errors import KbpError
 
 app = typer.Typer(
@@ -11,6 +15,11 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
+app.add_typer(download.app, name="download")
+app.command()(score)
+app.command()(validate)
+app.command()(train)
+app.command()(evaluate)
 
 
 @app.callback()
