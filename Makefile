@@ -24,3 +24,19 @@ types: install
 	tree=$$(mktemp -d) && cp -r kbp training $$tree && cp -r pipeline resources $$tree/kbp && cd $$tree && \
 	$(BIN)/mypy --config-file $(CURDIR)/pyproject.toml --cache-dir $(CURDIR)/.mypy_cache -p kbp -p training; \
 	status=$$?; rm -rf $$tree; exit $$status
+
+# The papers' comparisons. VECTORS is a spaCy model's name or folder; PAPERS_FLAGS= trains without bfloat16.
+VECTORS ?= en_core_web_lg
+PAPERS_FLAGS ?= --bfloat16
+.PHONY: papers papers-tables
+
+build/papers/vectors.txt: | install
+	$(INSTALL) --editable '.[train]'
+	$(BIN)/python -m training.papers.vectors $(VECTORS) $(SHARED)/data/kbp37/train.json.gz $@
+
+papers: build/papers/vectors.txt
+	$(BIN)/python -m training.papers.kbp37 $(SHARED)/data/kbp37 $< build/papers/models $(PAPERS_FLAGS)
+	$(MAKE) papers-tables
+
+papers-tables:
+	$(BIN)/python -m training.papers.tables docs/papers.md

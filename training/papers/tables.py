@@ -1,0 +1,87 @@
+"""Rewrite the kbp37 tables of a Markdown page from the stored results. Comments mark where each stands."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import typer
+
+from kbp.classifiers.folders import read_record
+from kbp.classifiers.scores import Score
+from kbp.files import read_text, write_whole
+from training.papers.results import Result, result_file
+
+# The row's title, its experiment, and the figures that Zhang et al. give for TACRED.
+TABLE_4 = [
+    ("Logistic regression", "lr", "72.0 / 47.8 / 57.5"),
+    ("CNN", "cnn", "72.1 / 50.3 / 59.2"),
+    ("CNN-PE", "cnn-pe", "68.2 / 55.4 / 61.1"),
+    ("SDP-LSTM", "sdp-lstm", "62.0 / 54.8 / 58.2"),
+    ("LSTM", "lstm", "61.4 / 61.7 / 61.5"),
+    ("Position-aware LSTM", "pa-lstm", "67.7 / 63.2 / 65.4"),
+    ("Ensemble (three here, five in the paper)", "ensemble", "69.4 / 64.8 / 67.0"),
+    ("Position-aware LSTM, masking off", "pa-lstm-unmasked", ""),
+]
+TABLE_6 = [
+    ("Final model", "pa-lstm", "66.22"),
+    ("Without position-aware attention", "no-position-attention", "65.12"),
+    ("Without attention", "lstm", "64.71"),
+    ("Without pre-trained embeddings", "no-vectors", "65.34"),
+    ("Without word dropout", "no-word-dropout", "65.69"),
+    ("Without all of these", "none-of-them", "63.60"),
+    ("Final model, second seed", "pa-lstm-seed-1", ""),
+    ("Final model, third seed", "pa-lstm-seed-2", ""),
+]
+
+
+def _markdown(header: list[str], rows: Iterable[list[str]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
+
+
+def _f1(score: Score) -> str:
+    return f"{100 * score.f1:.1f}"
+
+
+def _prf(score: Score) -> str:
+    return f"{100 * score.p:.1f} / {100 * score.r:.1f} / {_f1(score)}"
+
+
+def table_4(results: dict[str, Result]) -> str:
+    return _markdown(
+        ["Model", "kbp37 test, P / R / F1", "Published, TACRED test"],
+        ([title, _prf(results[name].test) if name in results else "not run", paper] for title, name, paper in TABLE_4),
+    )
+
+
+def table_6(results: dict[str, Result]) -> str:
+    return _markdown(
+        ["Model", "kbp37 dev F1", "Published, TACRED dev"],
+        ([title, _f1(results[name].dev) if name in results else "not run", paper] for title, name, paper in TABLE_6),
+    )
+
+
+def figure_5(results: dict[str, Result]) -> str:
+    rows = {title: results[name].dev_by_length for title, name, _ in TABLE_4 if name in results}
+    bins = next(iter(rows.values()), {})
+    counts = ["Rows with a relation", *(str(score.gold) for score in bins.values())]
+    return _markdown(["Tokens", *bins], [counts, *([title, *map(_f1, row.values())] for title, row in rows.items())])
+
+
+def refreshed(page: str, results: dict[str, Result]) -> str:
+    for table in table_4, table_6, figure_5:
+        mark = f"<!-- kbp37 {table.__name__} -->\n"
+        page = re.sub(f"{mark}.*?<!-- end -->", f"{mark}{table(results)}<!-- end -->", page, flags=re.DOTALL)
+    return page
+
+
+def main(page: Path) -> None:
+    files = {name: result_file(name) for _, name, _ in TABLE_4 + TABLE_6}
+    text = refreshed(
+        read_text(page), {name: read_record(path, Result) for name, path in files.items() if path.exists()}
+    )
+    with write_whole(page) as file:
+        file.write(text)
+
+
+if __name__ == "__main__":
+    typer.run(main)
