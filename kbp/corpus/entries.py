@@ -37,6 +37,6 @@ def document_id(name: str) -> str:
 
 def make_document(name: str, text: str, date: datetime.date | None = None, posts: Sequence[Post] = ()) -> Document:
     """A document with a legal id. Failing a stated date, it has that of its id, its first post or its dateline."""
-    text = text.replace("\ufeff", " ")
+    text = text.replace("\ufeff", " ").replace("\0", " ")
     date = date or date_in_id(name) or (posts[0].date if posts else date_in_dateline(text))
     return Document(id=document_id(name), text=text, date=date, posts=list(posts))

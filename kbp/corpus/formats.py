@@ -31,6 +31,8 @@ def read_file(path: Path, encoding: str) -> Entries:
 
 
 def _read(path: Path, file: io.BufferedReader, encoding: str) -> Entries:
+    if not file.peek():
+        raise Skip("empty")
     name = Path(path.stem) if path.suffix.lower() == ".gz" else path
     # What follows the dot in a name such as NYT_ENG_20130513.0090 is part of the id.
     stem, suffix = (name.stem, name.suffix.lower()) if re.fullmatch(r"\.[A-Za-z]\w*", name.suffix) else (name.name, "")

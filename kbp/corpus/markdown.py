@@ -11,8 +11,8 @@ from kbp.corpus.mask import PARAGRAPH, blank
 
 _BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]+")
-_FRONT_MATTER = re.compile(r"\ufeff?---\r?\n(?=[\w-]+:).{0,10000}?\n(?:---|\.\.\.)(?=[\r\n]|\Z)", re.DOTALL)
-_DATE = re.compile(r"""^date:[ "']*([^"'\r\n]*)""", re.MULTILINE | re.IGNORECASE)
+_FRONT_MATTER = re.compile(r"\ufeff?---\s++(?=[\w-]+:).{0,10000}?[\r\n](?:---|\.\.\.) *(?=[\r\n]|\Z)", re.DOTALL)
+_DATE = re.compile(r"""[\r\n]date:[ "']*([^"'\r\n]*)""", re.IGNORECASE)
 _QUOTE_MARKS = re.compile(r"^[ \t>]*+")
 _ITEM_MARK = re.compile(r"^\s*+(?:(?:[-+*]|\d+[.)])\s++)++(?:\[[ xX]\] )?")
 _HEADING_MARKS = re.compile(r"^\s*+#+|(?<=\s)#++(?=\s*+$)|^\s*+[-=]++\s*+$")

@@ -71,12 +71,12 @@ class Tally:
             self._refuse_duplicate()
 
     def finish(self) -> None:
-        if not self._ids:
-            message = f"no documents in {', '.join(map(str, self._paths)) or 'the corpus'}"
-            if self.failures:
-                raise KbpError(f"{message}: {self.failures[0]}")
-            skipped = ", ".join(f"{count} {reason}" for reason, count in self.skipped.items())
-            raise KbpError(f"{message}{f' (skipped: {skipped})' if skipped else ''}; the formats are {_FORMATS}")
+        if self._ids:
+            return
+        if self.failures:
+            raise KbpError(f"no document could be read: {self.failures[0]}")
+        skipped = "".join(f"; {count} skipped ({reason})" for reason, count in self.skipped.items())
+        raise KbpError(f"no documents in {', '.join(map(str, self._paths))}{skipped}; the formats are {_FORMATS}")
 
     def _refuse_duplicate(self) -> None:
         places: dict[str, str] = {}

@@ -50,13 +50,18 @@ def decode(path: Path, file: io.BufferedReader, encoding: str) -> tuple[str, Tex
     start = file.peek()[:4096]
     head = start.decode(encoding, "replace")
     marked = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if "\0" in head or (marked and not encoding.startswith(("utf-16", "utf-32"))):
+    if _is_binary(head) or (marked and not encoding.startswith(("utf-16", "utf-32"))):
         if marked or _UNMARKED_UTF16.fullmatch(start[:64]):
             raise InputError(path, f"not {encoding} text; if it is UTF-16, pass --encoding utf-16 (or utf-16-le, -be)")
         raise Skip("binary")
     if start.startswith(codecs.BOM_UTF8) and encoding != "utf-8":
         raise InputError(path, f"marked as UTF-8, but --encoding is {encoding}")
     return head, io.TextIOWrapper(file, encoding, errors="surrogateescape", newline="")
+
+
+def _is_binary(head: str) -> bool:
+    """Text can have a stray NUL, as database exports leave."""
+    return "\0" in head and (head.count("\0") > len(head) / 10 or bool(re.search("[\x01-\x08\ufffd]", head)))
 
 
 def encoding_error(path: Path, encoding: str, line: int | None = None) -> InputError:

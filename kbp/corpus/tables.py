@@ -14,7 +14,7 @@ from kbp.corpus.streams import read_lines, undecodable
 from kbp.errors import InputError
 
 _ALIASES = {"docid": "id", "doc_id": "id", "doc id": "id", "document_id": "id"}
-_THREE_PARTS = re.compile(r"\d\W*[^\W\d]+\W*\d|\d\W+\d+\W+\d|\d{6}")  # "2013-05" and "unknown" are just no date.
+_THREE_PARTS = re.compile(r"\d\W*[^\W\d]+\W*\d|\d\W+\d+\W+\d|\d{5}")  # "2013-05" and "unknown" are just no date.
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _LINES_BEFORE_HEADER = 20
 _RECORDS_BEFORE_TEXT = 100

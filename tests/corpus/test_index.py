@@ -40,7 +40,7 @@ def open_index(tmp_path):
 
 
 def test_passages_come_back_as_they_were_read(write, open_index):
-    write("empty.txt", "")
+    write("empty.jsonl", jsonl({"empty": ""}))
     write("forum.xml", '<doc id="f"><post author="Zed" datetime="2010-05-29">Hi</post></doc>')
     folder = write("long, very.txt", "A sentence. " * 2000).parent
     index = open_index()

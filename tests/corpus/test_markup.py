@@ -53,7 +53,7 @@ I row.
 
 
 def paragraphs(document):
-    return [" ".join(part.split()) for part in re.split(r"\u2029|\n\s*\n", document.text) if part.strip()]
+    return [" ".join(part.split()) for part in re.split(r"\u2029|\n\s*\n|\r\s*\r", document.text) if part.strip()]
 
 
 def test_newswire(read):
@@ -124,7 +124,7 @@ def test_html(read):
 
 
 @pytest.mark.parametrize("bom", ["", "\ufeff"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "  \n"])
 def test_markdown(read, bom, newline):
     raw = """---
 title: Notes

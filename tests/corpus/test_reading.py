@@ -23,7 +23,7 @@ def make_pdf(*lines):
 
 
 def test_plain_text_keeps_every_offset(read):
-    [document] = read("a.b.txt", "\ufeffZoe\u0308 \U0001f600 <b>\r\n&amp; *x*")
+    [document] = read("a.b.txt", "\ufeffZoe\u0308 \U0001f600 <b>\r\n&amp;\0*x*")
     assert (document.id, document.text) == ("a.b", " Zoe\u0308 \U0001f600 <b>\r\n&amp; *x*")
 
 
@@ -50,6 +50,7 @@ def test_a_folder_as_people_keep_it(write):
         "key.jsonl": '{"query": "q", "answers": []}',
         "assessments.tsv": "a\tb",
         "fetch.py": "pass",
+        "failed.txt": "",
     }.items():
         write(name, content)
     (folder / "a" / "loop").symlink_to(folder)
@@ -59,6 +60,7 @@ def test_a_folder_as_people_keep_it(write):
     assert reading.skipped == {
         "hidden": 2,
         "binary": 1,
+        "empty": 1,
         "not a document": 4,
         'no "text" field': 1,
         "no id and text columns": 1,
@@ -112,7 +114,7 @@ def test_a_duplicate_id_names_both_places(write):
 
 
 def test_an_empty_or_missing_corpus(write, tmp_path):
-    with pytest.raises(KbpError, match=r"no documents in .*1 hidden"):
+    with pytest.raises(KbpError, match=r"no documents in .*1 skipped \(hidden"):
         list(read_corpus([write(".a.txt", "Hi").parent]))
     with pytest.raises(InputError, match="nothing: No such file"):
         read_corpus([tmp_path / "nothing"])

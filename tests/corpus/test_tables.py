@@ -50,6 +50,12 @@ def test_bad_csv_rows_are_reported_by_line(write):
     assert [failure.line for failure in reading.failures] == [4, 5, 7]
 
 
+def test_a_spreadsheet_serial_date_is_reported(write):
+    reading = read_corpus([write("a.csv", "id,text,date\na,Hi,41319")])
+    assert [document.date for document in reading] == [None]
+    assert "'41319'" in reading.failures[0].cause
+
+
 def test_a_long_cell(read):
     assert len(read("a.csv", "id,text\na," + "word " * 100_000)[0].text) == 500_000
 
