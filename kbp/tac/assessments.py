@@ -7,7 +7,7 @@ from pathlib import Path
 from kbp.errors import InputError
 from kbp.slots import SLOTS
 from kbp.tac.spans import DocSpan, parse_spans
-from kbp.tac.tables import at_line, read_table, wrong_columns
+from kbp.tac.tables import at_line, read_table, refuse_quoting, wrong_columns
 
 _JUDGMENTS = ("C", "X", "W", "I", "S", "L")
 _CLASS = re.compile(r"[^:]+:([0-9]+(?::[0-9]+)?)")
@@ -37,6 +37,7 @@ def read_assessments(path: Path) -> list[Assessment]:
 
 
 def _parse(columns: list[str]) -> Assessment:
+    refuse_quoting(columns)
     if len(columns) == 8:
         columns = [*columns[:6], "NAM", *columns[6:], "NAM"]
     if len(columns) != 10:
@@ -45,6 +46,8 @@ def _parse(columns: list[str]) -> Assessment:
     query_id, colon, slot = asked.partition(":")
     if not colon:
         raise ValueError(f"column 2 should be QUERY:SLOT, not {asked!r}; the file has no header")
+    if not filler.strip():
+        raise ValueError("the filler is empty")
     judgment = judgment.upper()
     if judgment not in _JUDGMENTS:
         raise ValueError(f"the judgment {judgment!r} is not one of {', '.join(_JUDGMENTS)}")

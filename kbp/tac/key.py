@@ -11,12 +11,14 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 from kbp.errors import InputError, KbpError
-from kbp.records import Answer
+from kbp.records import Answer, Type
 from kbp.slots import SLOTS
 from kbp.tac.ids import hop1_id
 from kbp.tac.jsonl import read_jsonl
 from kbp.tac.measures import Counts, Outcome, Row
 from kbp.tac.tables import at_line
+
+_DATE = re.compile(r"[0-9X]{4}-[0-9X]{2}-[0-9X]{2}", re.IGNORECASE)
 
 
 class KeyAnswer(BaseModel):
@@ -87,6 +89,14 @@ def read_key(path: Path) -> list[KeyQuery]:
     if not key:
         raise InputError(path, "the key is empty")
     return list(key.values())
+
+
+def unnormalised_dates(key: Iterable[KeyQuery]) -> Iterator[KeyAnswer]:
+    """The answers to date slots that no date in a submission's form can match."""
+    for query in key:
+        for slot, answers in (query.slot0, query.answers), (query.slot1, [b for a in query.answers for b in a.hop1]):
+            if slot and Type.DATE in SLOTS[slot].filler_types:
+                yield from (answer for answer in answers if not any(map(_DATE.fullmatch, answer.names)))
 
 
 class _Sheet:

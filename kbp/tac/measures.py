@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Literal, NamedTuple, TypeVar
 
-import numpy as np
-
 Outcome = Literal["right", "wrong", "ignored"]
 
 
@@ -133,6 +131,8 @@ def f1_interval(
 
     Whole queries are resampled, or whole LDC queries where they are known, since their rows are not independent.
     """
+    import numpy as np  # Here, so that every other command starts without it.
+
     owners = {id: ldc_id for ldc_id, ids in entry_points.items() for id in ids}
     totals = [micro(group) for group in grouped(rows, lambda row: owners.get(row.query_id, row.query_id)).values()]
     if not totals:

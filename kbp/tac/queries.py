@@ -70,7 +70,9 @@ def read_queries(path: Path, *, id_prefix: str | None = None) -> QuerySet:
 def _parse(path: Path) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
-        root = etree.fromstring(path.read_bytes().lstrip(), parser)
+        if not (content := path.read_bytes().lstrip()):
+            raise InputError(path, "the file is empty")
+        root = etree.fromstring(content, parser)
     except OSError as error:
         raise InputError(path, error.strerror or str(error)) from error
     except etree.XMLSyntaxError as error:

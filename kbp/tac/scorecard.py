@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kbp.errors import InputError, KbpError
 from kbp.tac.assessments import read_assessments
-from kbp.tac.key import read_key, score_with_key
+from kbp.tac.key import read_key, score_with_key, unnormalised_dates
 from kbp.tac.measures import Row
 from kbp.tac.queries import QuerySet, read_queries
 from kbp.tac.scorer import Policy, score_with_assessments
@@ -35,6 +35,10 @@ def card_from_key(submission: Path, key: Path, query_set: QuerySet | None = None
         keyed = [query for query in everything if (query.query, query.slot0) in asked]
     unasked = len(everything) - len(keyed)
     notes = [f"Queries of the key left out because the query file does not ask them: {unasked}."] if unasked else []
+    if dates := list(unnormalised_dates(keyed)):
+        notes.append(
+            f"Dates of the key that need the form YYYY-MM-DD to match: {len(dates)}, such as {dates[0].names}."
+        )
     rows = score_with_key(keyed, read_submission(submission)).rows
     return Scorecard(rows, query_set.entry_points if query_set else {}, notes)
 

@@ -31,5 +31,8 @@ def format_spans(spans: Sequence[DocSpan]) -> str:
 
 def normal_form(spans: Sequence[DocSpan]) -> str:
     """The provenance as NIST's tools match and hash it. They do sort the ends as text."""
+    if len(spans) == 1:  # By far the commonest case, and the scorer's inner loop.
+        doc_id, start, end = spans[0]
+        return f"{doc_id}:{start}-{min(end, start + MAX_SPAN_LENGTH) - 1}"
     cut = [(doc_id, start, min(end, start + MAX_SPAN_LENGTH)) for doc_id, start, end in spans[:MAX_SPANS]]
     return format_spans(sorted(cut, key=lambda span: (span[0], span[1], str(span[2] - 1))))

@@ -1,11 +1,14 @@
 """TAC's tables: tab-separated, with no header and no quoting."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from kbp.errors import InputError, KbpError
 from kbp.files import read_text, write_whole
+
+_NEVER_QUOTED = re.compile(r'""|:[0-9]+-[0-9]+,')  # A doubled quotation mark, or a list of spans.
 
 
 def cell(text: str) -> str:
@@ -29,6 +32,13 @@ def read_table(path: Path) -> Iterator[tuple[int, list[str]]]:
 def write_table(path: Path, rows: Iterable[Iterable[str]]) -> None:
     with write_whole(path) as file:
         file.writelines("\t".join(map(cell, row)) + "\n" for row in rows)
+
+
+def refuse_quoting(columns: list[str]) -> None:
+    """Refuse what a spreadsheet has quoted, whose quotation marks would otherwise be read as text."""
+    for index, column in enumerate(columns):
+        if column.startswith('"') and column.endswith('"') and (index == 0 or _NEVER_QUOTED.search(column[1:-1])):
+            raise ValueError(f"column {index + 1} is in a spreadsheet's quotation marks; save the file without quoting")
 
 
 def wrong_columns(columns: list[str], expected: str) -> ValueError:

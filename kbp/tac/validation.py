@@ -15,7 +15,7 @@ from kbp.tac.ids import hop1_id
 from kbp.tac.queries import QuerySet
 from kbp.tac.spans import MAX_SPAN_LENGTH, MAX_SPANS, DocSpan, format_spans, normal_form, parse_spans
 from kbp.tac.submission import TYPE_COLUMN, is_nil, parse_answer
-from kbp.tac.tables import at_line, data_lines, read_table, wrong_columns
+from kbp.tac.tables import at_line, data_lines, read_table, refuse_quoting, wrong_columns
 
 _OFFICIAL_ID = re.compile(r"_([0-9a-f]{10}|[0-9]+)$")
 _CONFIDENCE = re.compile(r"1\.0*|0?\.0*[1-9][0-9]*")
@@ -54,6 +54,7 @@ def read_doc_lengths(path: Path) -> dict[str, int]:
     lengths: dict[str, int] = {}
     for number, columns in read_table(path):
         with at_line(path, number):
+            refuse_quoting(columns)
             if len(columns) != 2:
                 raise wrong_columns(columns, "2")
             doc_id, length = columns
