@@ -91,12 +91,14 @@ def read_key(path: Path) -> list[KeyQuery]:
     return list(key.values())
 
 
-def unnormalised_dates(key: Iterable[KeyQuery]) -> Iterator[KeyAnswer]:
-    """The answers to date slots that no date in a submission's form can match."""
+def unnormalised_dates(key: Iterable[KeyQuery], answers: Iterable[Answer]) -> list[str]:
+    """The dates, of the key or the submission, that lack the form YYYY-MM-DD and so are unlikely to match."""
+    fills: list[tuple[str | None, list[str]]] = [(line.slot, [line.filler]) for line in answers]
     for query in key:
-        for slot, answers in (query.slot0, query.answers), (query.slot1, [b for a in query.answers for b in a.hop1]):
-            if slot and Type.DATE in SLOTS[slot].filler_types:
-                yield from (answer for answer in answers if not any(map(_DATE.fullmatch, answer.names)))
+        for answer in query.answers:
+            fills += [(query.slot0, answer.names), *((query.slot1, child.names) for child in answer.hop1)]
+    dates = (names for slot, names in fills if slot and names and Type.DATE in SLOTS[slot].filler_types)
+    return [names[0] for names in dates if not any(map(_DATE.fullmatch, names))]
 
 
 class _Sheet:

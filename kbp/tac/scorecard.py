@@ -35,11 +35,10 @@ def card_from_key(submission: Path, key: Path, query_set: QuerySet | None = None
         keyed = [query for query in everything if (query.query, query.slot0) in asked]
     unasked = len(everything) - len(keyed)
     notes = [f"Queries of the key left out because the query file does not ask them: {unasked}."] if unasked else []
-    if dates := list(unnormalised_dates(keyed)):
-        notes.append(
-            f"Dates of the key that need the form YYYY-MM-DD to match: {len(dates)}, such as {dates[0].names}."
-        )
-    rows = score_with_key(keyed, read_submission(submission)).rows
+    answers = read_submission(submission)
+    if dates := unnormalised_dates(keyed, answers):
+        notes.append(f"Dates in the submission or the key that are not YYYY-MM-DD: {len(dates)}, such as {dates[0]!r}.")
+    rows = score_with_key(keyed, answers).rows
     return Scorecard(rows, query_set.entry_points if query_set else {}, notes)
 
 

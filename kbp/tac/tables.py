@@ -26,7 +26,7 @@ def data_lines(text: str) -> Iterator[tuple[int, str]]:
 def read_table(path: Path) -> Iterator[tuple[int, list[str]]]:
     """The number and the columns of each data line."""
     for number, line in data_lines(read_text(path)):
-        yield number, line.strip().split("\t")
+        yield number, line.lstrip(" ").rstrip().split("\t")
 
 
 def write_table(path: Path, rows: Iterable[Iterable[str]]) -> None:

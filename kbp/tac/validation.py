@@ -57,7 +57,7 @@ def read_doc_lengths(path: Path) -> dict[str, int]:
             refuse_quoting(columns)
             if len(columns) != 2:
                 raise wrong_columns(columns, "2")
-            doc_id, length = columns
+            doc_id, length = map(str.strip, columns)
             if not length.isdecimal():
                 raise ValueError(f"the length {length!r} is not a whole number in plain digits")
             if lengths.setdefault(doc_id, int(length)) != int(length):
