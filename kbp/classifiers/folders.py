@@ -12,6 +12,7 @@ from kbp.records import Record
 
 CARD = "model.json"
 WEIGHTS = "model.safetensors"
+CHECKPOINTS = "checkpoints"
 SELECTION = "selection.json"
 
 Stored = TypeVar("Stored", bound=Record)

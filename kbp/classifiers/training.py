@@ -11,7 +11,7 @@ from torch import Tensor
 
 from kbp.classifiers.classifier import Card, Classifier, labels_of, tokens_of
 from kbp.classifiers.examples import NO_RELATION, Example
-from kbp.classifiers.folders import CARD, SELECTION, Selection, read_record, write_record
+from kbp.classifiers.folders import CARD, CHECKPOINTS, SELECTION, Selection, read_record, write_record
 from kbp.classifiers.scores import Score, score
 from kbp.classifiers.settings import Arch, Optimizer, Settings
 from kbp.classifiers.vectors import read_vectors
@@ -89,7 +89,7 @@ def _claim(folder: Path, settings: Settings, data: Data) -> None:
     for example in (*data.train, *data.dev):
         digest.update(example.model_dump_json().encode())
     origin, path = Origin(settings=settings, data=digest.hexdigest()), folder / "origin.json"
-    if path.exists():
+    if (folder / CARD).exists() or any((folder / CHECKPOINTS).glob("*")):
         old = read_record(path, Origin)
         free = {"epochs", "patience"}
         changes = [f"{name} {was}" for name, was in old.settings if name not in free and was != getattr(settings, name)]
@@ -153,7 +153,7 @@ def train(settings: Settings, data: Data, folder: Path, *, device: str = "cpu", 
         losses=_losses(classifier, examples, watcher),
         evaluate=lambda: dev_score().f1,
         rates=settings.rates,
-        folder=folder / "checkpoints",
+        folder=folder / CHECKPOINTS,
         seed=settings.seed,
         patience=settings.patience,
     ):

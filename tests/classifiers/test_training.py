@@ -62,6 +62,12 @@ def test_resumes_only_with_the_same_settings_and_data(tmp_path):
     assert (tmp_path / "checkpoints/epoch-1.safetensors").exists()
 
 
+def test_a_run_that_diverged_at_once_leaves_its_folder_free(tmp_path):
+    with pytest.raises(KbpError, match="diverged"):
+        train(tiny(epochs=1, learning_rate=1e37), data(), tmp_path)
+    assert train(tiny(epochs=1), data(), tmp_path).folder == tmp_path
+
+
 def test_starts_from_the_given_vectors(tmp_path):
     (tmp_path / "vectors.txt").write_text("married 1 2 3\n")
     train(tiny(epochs=1, learning_rate=1e-9), replace(data(), vectors=tmp_path / "vectors.txt"), tmp_path)
