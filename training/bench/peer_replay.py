@@ -7,7 +7,7 @@ from typing import Any
 
 from kbp.pipeline.annotate.analysis import Analysis
 from kbp.pipeline.annotate.corenlp_annotator import to_analysis
-from kbp.records import AnnotatedDocument, Candidate, Prediction
+from kbp.records import AnnotatedDocument, Candidate, Prediction, Type
 from kbp.slots import SLOTS
 from training.bench.peer_store import Store
 
@@ -17,6 +17,7 @@ class Loss(StrEnum):
 
     NO_MENTION = "no mention"  # We have no mention where one of its arguments is.
     ONE_MENTION = "one mention"  # Both arguments lie in the same mention of ours.
+    NO_DATE = "no date"  # The filler, such as "recently", gives no date, so it could only be a wrong answer.
     TYPES = "types"  # No slot holds between the types of the two mentions.
 
 
@@ -68,7 +69,10 @@ def _place(
 ) -> Prediction | Loss:
     pairs = [(subject, filler) for subject in subjects for filler in fillers if subject != filler]
     for subject, filler in pairs:
-        if SLOTS.stated_by(relation, doc.mentions[subject].type, doc.mentions[filler].type):
+        one, other = doc.mentions[subject], doc.mentions[filler]
+        if any(not swapped for _, swapped in SLOTS.stated_by(relation, one.type, other.type)):
+            if other.type is Type.DATE and not other.value:
+                return Loss.NO_DATE
             candidate = Candidate(passage_id=doc.passage.id, subject=subject, filler=filler, relations=[relation])
             return Prediction(candidate=candidate, relation=relation, confidence=confidence)
     return Loss.TYPES if pairs else Loss.ONE_MENTION if subjects and fillers else Loss.NO_MENTION

@@ -48,7 +48,7 @@ def test_analysis_is_well_formed(annotator, text):
             assert all(head == -1 or first <= head < last for head in analysis.heads[first:last])
 
 
-@pytest.mark.parametrize("text", ["", " \n\n ", "\u200b", "\u2029", "\ufffd"])
+@pytest.mark.parametrize("text", ["", " \n\n ", "\u200b", "\u2029"])
 def test_text_without_words_has_no_mentions(annotator, text):
     assert annotate(Passage(doc_id="d", text=text), annotator).mentions == []
 

@@ -57,3 +57,8 @@ def test_possessive_is_left_out_of_a_name_and_a_list_out_of_a_chain():
     analysis = _to_analysis(_PlainText.of(text), parsed)
     assert analysis.names == [(0, 1, "PERSON")]
     assert analysis.chains == [[(0, 1), (4, 5)]]
+
+
+@pytest.mark.parametrize("text", ["\ufffd", "\ue000"])
+def test_text_that_the_transformer_would_find_empty(stanza_dir, text):
+    assert StanzaAnnotator(stanza_dir).analyse(text).starts == []
