@@ -7,7 +7,9 @@ Every range is half-open. Character offsets count from the start of the raw docu
 """
 
 import datetime
+from collections import Counter
 from enum import StrEnum
+from functools import cached_property
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -70,6 +72,10 @@ class Span(Record):
         """The text with each run of white space as one space."""
         return " ".join(self.text.split())
 
+    def bare(self) -> "Span":
+        """Without the fields that a subclass adds."""
+        return Span(start=self.start, end=self.end, text=self.text)
+
 
 class Post(Record):
     """One forum post: its author is the "I" of the text, and its date anchors relative dates."""
@@ -92,6 +98,13 @@ class Document(Record):
     posts: list[Post] = []
 
 
+class GivenName(Record):
+    """A name whose type a query states."""
+
+    name: str
+    type: Type
+
+
 class Passage(Record):
     """A short document, or a run of paragraphs from a long one: the unit of retrieval, annotation and caching."""
 
@@ -100,10 +113,11 @@ class Passage(Record):
     text: str
     date: datetime.date | None = None
     posts: list[Post] = []
+    given: GivenName | None = None  # Set on a second reading, for a query whose entry point the first one missed.
 
     @property
     def id(self) -> str:
-        return f"{self.doc_id}:{self.start}"
+        return f"{self.doc_id}:{self.start}" + (f":{self.given.type}:{self.given.name}" if self.given else "")
 
     def span(self, start: int, end: int) -> Span:
         return Span(start=start, end=end, text=self.text[start - self.start : end - self.start])
@@ -129,11 +143,15 @@ class Query(Record):
 
 
 class Hit(Record):
-    """A passage that retrieval found for a name."""
+    """The passages that retrieval found for a query."""
 
-    name: str
-    passage_id: str
-    score: float
+    query: Query
+    phrases: list[str]  # The name and its aliases.
+    anchor: tuple[str, int] | None  # The passage and the chain of the entry point.
+    given: GivenName | None = None  # What the anchor's passage had to be told.
+    passages: list[tuple[str, float]]  # Ids and BM25 scores, the best first.
+    total: int  # How many passages match, which is more than are listed if the cap was hit.
+    note: str | None = None  # What was wrong with the entry point.
 
 
 class Mention(Record):
@@ -167,6 +185,40 @@ class AnnotatedDocument(Record):
     def name(self, mention: Mention) -> str:
         return " ".join(self.words[mention.first : mention.last])
 
+    @cached_property
+    def chains(self) -> dict[int, list[Mention]]:
+        chains: dict[int, list[Mention]] = {}
+        for mention in self.mentions:
+            chains.setdefault(mention.chain, []).append(mention)
+        return chains
+
+    def names(self, chain: int) -> list[Mention]:
+        """A mention for each of the chain's names, the most informative first: a full name before a short one."""
+        named = [mention for mention in self.chains[chain] if mention.kind == "name"]
+        counts = Counter(map(self.name, named))
+        distinct = {self.name(mention): mention for mention in reversed(named)}
+        ranked = sorted(distinct.items(), key=lambda item: (" " not in item[0], -counts[item[0]], item[1].first))
+        return [mention for _, mention in ranked]
+
+    def argument(self, mention: Mention) -> "Argument":
+        span = self.span(mention.first, mention.last)
+        name: Span | None = span
+        if mention.kind != "name" or mention.type in (Type.PERSON, Type.ORGANIZATION):
+            name = next((self.span(best.first, best.last) for best in self.names(mention.chain)), None)
+        return Argument(**vars(span), type=mention.type, chain=mention.chain, name=name, value=mention.value)
+
+
+class Entity(Record):
+    """One person, organisation or place: its chains across passages, and the query that asks about it, if one does."""
+
+    id: str
+    name: str
+    type: Type
+    names: list[str]
+    chains: list[tuple[str, int]]  # Passage ids and chains.
+    namesakes: list[tuple[str, EntryPoint]] = []  # A name and a mention of each other entity that was kept apart.
+    query: Query | None = None
+
 
 class Candidate(Record):
     """Two mentions, by their index in the passage, and the relations that might hold from the first to the second.
@@ -188,6 +240,46 @@ class Prediction(Record):
     confidence: float
     pattern: str | None = None  # The pattern that fired.
     attention: list[float] | None = None  # A weight for each token of the sentence.
+
+
+class Argument(Span):
+    """A mention as the subject or the filler of a relation."""
+
+    type: Type
+    chain: int
+    name: Span | None  # The fullest name of its chain; None for a pronoun that stands for nobody named.
+    value: str | None = None  # A normalised date.
+
+
+class RelationMention(Record):
+    """A relation that one sentence states, under the slot that reads it forwards."""
+
+    doc_id: str
+    passage_id: str
+    relation: str
+    slot: str
+    confidence: float
+    subject: Argument
+    filler: Argument
+    sentence: Span
+    pattern: str | None = None  # The pattern that fired.
+    attention: list[tuple[int, int, float]] = []  # The characters that the LSTM attended to, with their weights.
+    rule: str | None = None  # The inference that derived it from other mentions.
+
+
+class Fact(Record):
+    """A filler of one of an entity's slots, pooled over its mentions."""
+
+    entity_id: str
+    query_id: str | None
+    subject: str
+    slot: str
+    filler: str
+    filler_type: Type
+    filler_span: Span  # In the document of the first piece of evidence.
+    confidence: float
+    evidence: list[RelationMention]  # The strongest few, the best first.
+    dropped: str | None = None  # Why it is no answer.
 
 
 class Answer(Record):

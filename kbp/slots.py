@@ -16,6 +16,15 @@ from kbp.resources import RESOURCES
 
 Direction = Literal["forward", "reverse", "both"]
 
+FAMILY = frozenset({"parent", "sibling", "spouse"})
+# Relations that can imply or contradict each other.
+_ENTANGLED = [
+    FAMILY | {"other_family"},
+    {"born_on", "died_on"},
+    {"founded_on", "dissolved_on"},
+    {"employee", "top_member"},
+]
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -33,6 +42,11 @@ class Slot:
     @property
     def subject_type(self) -> EntityType:
         return cast(EntityType, self.name.partition(":")[0].upper())
+
+    @property
+    def needs(self) -> set[str]:
+        """The relations that must be extracted to fill this slot."""
+        return {self.relation}.union(*(group for group in _ENTANGLED if self.relation in group))
 
     def filler_type(self, type: Type) -> EntityType | Literal["STRING"]:
         """The submission's type for a filler of this fine type."""
@@ -53,6 +67,8 @@ class SlotTable:
         self._relations: dict[tuple[Type, Type], list[str]] = defaultdict(list)
         for relation, subject, filler in sorted(self._stated):
             self._relations[subject, filler].append(relation)
+            if filler is Type.CITY and relation in ("born_in", "died_in", "lives_in", "headquarters"):
+                self._relations[subject, Type.LOCATION].append(relation)
         self.relations = sorted({slot.relation for slot in self})
 
     def __iter__(self) -> Iterator[Slot]:

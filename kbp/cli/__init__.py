@@ -5,6 +5,7 @@ import sys
 import typer
 
 from kbp.cli import download
+from kbp.cli.run import extract, run, stage
 from kbp.cli.score import score
 from kbp.cli.train import evaluate, train
 from kbp.cli.validate import validate
@@ -16,15 +17,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(download.app, name="download")
+app.command()(run)
+app.command()(extract)
+app.command()(stage)
 app.command()(score)
 app.command()(validate)
 app.command()(train)
 app.command()(evaluate)
-
-
-@app.callback()
-def _group() -> None:
-    pass
 
 
 def main() -> None:

@@ -59,7 +59,7 @@ class CoreNLPServer:
                 stderr=stderr,
                 text=True,
             )
-        self.pid = process.pid
+        self.process = process
         self.close = weakref.finalize(self, _stop, process, folder)
         self.url = next((line.strip() for line in process.stdout or () if line.startswith("http://")), None)
         if self.url is None:
@@ -84,7 +84,9 @@ class CoreNLPServer:
             # Left alone, the client would send the text through any proxy that the environment names.
             return self._client.annotate(paragraphs, properties=properties, proxies={"no_proxy": "127.0.0.1"})
         except AnnotationException as error:
-            raise KbpError(f"CoreNLP failed on the passage that begins {text.strip()[:40]!r}: {error}") from error
+            if self.process.poll() is None:
+                raise  # The passage is at fault, so the runner can report it and go on.
+            raise KbpError("CoreNLP's server has stopped, perhaps for lack of memory; run again to resume") from error
 
 
 def _stop(process: subprocess.Popen[str], folder: TemporaryDirectory[str]) -> None:

@@ -1,0 +1,102 @@
+"""What the commands that read documents share: their options, their progress display and their summary."""
+
+import functools
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+from rich.console import Console
+from rich.progress import Progress, TaskID
+
+from kbp.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from kbp.api import Corpus
+
+CorpusOption = Annotated[list[Path], typer.Option("--corpus", help="A folder or a file of documents. Repeat for more.")]
+MOST_SHOWN = 20  # Failures and notes. run.json has them all.
+
+
+def _option(name: str, type: Any, help: str, *flags: str) -> inspect.Parameter:
+    option = typer.Option(*flags, help=help, rich_help_panel="Settings", show_default=False)
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[type | None, option]
+    )
+
+
+_OPTIONS = [
+    _option("config", Path, "A TOML file of settings, which the other options override."),
+    _option("cache", Path, "Where the index and finished work are kept. By default, the user's cache folder."),
+    _option("min_confidence", float, "Drop answers under this confidence. By default 0.5."),
+    _option("max_passages", int, "How many passages to read for one query. By default 100."),
+    _option("encoding", str, "The documents' encoding. By default UTF-8."),
+    _option("knowledge", list[Path], "A file of your own patterns, word lists and slots. Repeat for more."),
+    _option("annotator", Literal["compact", "stanza", "corenlp"], "By default, the shipped compact one."),
+    _option("stanza_dir", Path, "The folder of Stanza's models."),
+    _option("model", Path, "A model from `kbp train`, in place of the shipped LSTM."),
+    _option("patterns", bool, "Whether to use the patterns.", "--patterns/--no-patterns"),
+    _option("lstm", bool, "Whether to use the LSTM, or the --model.", "--lstm/--no-lstm"),
+    _option("workers", int, "How many local processes. By default, one for each core."),
+    _option("scheduler", str, "The address of a Dask scheduler, whose workers then do the reading."),
+    _option("device", str, "cpu or cuda."),
+]
+
+
+def with_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command all the options above, in place of its `settings` parameter."""
+
+    @functools.wraps(command)
+    def configured(**arguments: Any) -> None:
+        given = {o.name: value for o in _OPTIONS if (value := arguments.pop(o.name)) not in (None, [])}
+        command(**arguments, settings=load_settings(given.pop("config", None), **given))
+
+    own = [
+        p.replace(kind=p.KEYWORD_ONLY) for p in inspect.signature(command).parameters.values() if p.name != "settings"
+    ]
+    vars(configured)["__signature__"] = inspect.Signature([*own, *_OPTIONS])
+    configured.__annotations__ = {parameter.name: parameter.annotation for parameter in [*own, *_OPTIONS]}
+    return configured
+
+
+@contextmanager
+def opened(paths: list[Path], settings: Settings) -> Iterator["Corpus"]:
+    """A corpus whose work shows on a terminal. If any input failed, it is listed at the end, and the status is 1."""
+    from kbp.api import Corpus
+    from kbp.pipeline.runner.workers import relax_collector
+
+    relax_collector()
+    console = Console(stderr=True)
+    tasks: dict[str, TaskID] = {}
+    with Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bars:
+
+        def show(task: str, done: int, total: int | None) -> None:
+            if task not in tasks:
+                for finished in tasks.values():
+                    bars.remove_task(finished)
+                tasks.clear()
+                tasks[task] = bars.add_task(task, total=total)
+                bars.start()
+            bars.update(tasks[task], completed=done, total=total)
+            if done == total:
+                bars.remove_task(tasks.pop(task))
+                bars.stop()
+
+        corpus = Corpus(paths, settings=settings, progress=show)
+        bars.stop()
+        yield corpus
+    if skipped := corpus.index.skipped:
+        tell([f"skipped files: {', '.join(f'{count} {reason}' for reason, count in sorted(skipped.items()))}"])
+    if corpus.failures:
+        tell(list(map(str, corpus.failures)))
+        tell([f"problems with the input: {len(corpus.failures)}; everything else was read"])
+        raise typer.Exit(1)
+
+
+def tell(messages: list[str]) -> None:
+    for message in messages[:MOST_SHOWN]:
+        typer.echo(f"kbp: {message}", err=True)
+    if len(messages) > MOST_SHOWN:
+        typer.echo(f"kbp: and {len(messages) - MOST_SHOWN} more", err=True)

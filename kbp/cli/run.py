@@ -1,0 +1,75 @@
+"""`kbp run`, `kbp extract` and `kbp stage`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from kbp.cli.reading import CorpusOption, opened, tell, with_settings
+from kbp.cli.score import print_score, score_files
+from kbp.files import write_whole
+from kbp.settings import Settings
+from kbp.tac.queries import read_queries
+
+OutOption = Annotated[Path, typer.Option(help="The run's folder.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+Stage = Literal["retrieve", "annotate", "link", "candidates", "extract", "infer", "expand"]
+
+
+@with_settings
+def run(
+    settings: Settings,
+    queries: Annotated[Path, typer.Option(help="A TAC query file.")],
+    corpus: CorpusOption,
+    out: OutOption = Path("kbp-out"),
+    key: Annotated[Path | None, typer.Option(help="Score against this answer key.")] = None,
+    assessments: Annotated[Path | None, typer.Option(help="Score against these assessments.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Answer TAC cold-start queries, and write a submission."""
+    query_set, submission = read_queries(queries), out / "submission.tsv"
+    with opened(corpus, settings) as documents:
+        result = documents.run(queries, out)
+        tell(result.notes)
+        counts = [sum(not fact.dropped for fact in hop.facts) for hop in result.hops]
+        if not as_json:
+            typer.echo(f"Answers at hop 0: {counts[0]}, at hop 1: {counts[1]}. Written to {submission}")
+        if key or assessments:
+            print_score(score_files(submission, query_set, key=key, assessments=assessments), as_json=as_json)
+        elif as_json:
+            typer.echo(json.dumps({"submission": str(submission), "hop0": counts[0], "hop1": counts[1]}))
+
+
+@with_settings
+def extract(
+    settings: Settings,
+    corpus: CorpusOption,
+    out: Annotated[Path, typer.Option(help="The JSONL file to write.")] = Path("mentions.jsonl"),
+    as_json: JsonOption = False,
+) -> None:
+    """Write every relation mention in a corpus, with no queries."""
+    with opened(corpus, settings) as documents:
+        count = 0
+        with write_whole(out) as file:
+            for count, mention in enumerate(documents.extract(), 1):  # noqa: B007
+                file.write(mention.model_dump_json() + "\n")
+        typer.echo(
+            json.dumps({"out": str(out), "mentions": count}) if as_json else f"Mentions: {count}. Written to {out}"
+        )
+
+
+@with_settings
+def stage(
+    settings: Settings,
+    name: Annotated[Stage, typer.Argument(help="The stage to run.")],
+    corpus: CorpusOption,
+    out: OutOption = Path("kbp-out"),
+    hop: Annotated[int, typer.Option(min=0, max=1, help="Which hop.")] = 0,
+    queries: Annotated[Path | None, typer.Option(help="Start hop 0 from this query file.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run one stage from the JSONL that the stages before it wrote."""
+    with opened(corpus, settings) as documents:
+        written = documents.run_stage(name, out, hop=hop, queries=queries)
+        typer.echo(json.dumps({"out": str(written)}) if as_json else f"Written to {written}")

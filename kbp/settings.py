@@ -1,0 +1,68 @@
+"""Everything that a user can set."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+from platformdirs import user_cache_path
+from pydantic import Field, ValidationError
+
+from kbp.errors import InputError, KbpError, suggestion
+from kbp.files import read_text
+from kbp.records import Record
+
+
+class Settings(Record):
+    min_confidence: float = Field(0.5, gt=0, le=1)
+    max_passages: int = Field(100, gt=0)  # For each query.
+    annotator: Literal["compact", "stanza", "corenlp"] = "compact"
+    stanza_dir: Path | None = None
+    model: Path | None = None  # A model from `kbp train`, in place of the shipped LSTM.
+    knowledge: tuple[Path, ...] = ()  # The user's patterns, word lists and slots.
+    encoding: str = "utf-8"
+
+    # Parts that can be switched off, to measure what they add.
+    patterns: bool = True
+    lstm: bool = True
+    coreference: bool = True
+    implications: bool = True
+    constraints: bool = True
+
+    # Where the work is done, which never changes the results.
+    cache: Path = Field(default_factory=lambda: user_cache_path("kbp"))
+    workers: int | None = Field(None, gt=0)  # By default, one for each core.
+    scheduler: str | None = None  # The address of a Dask scheduler.
+    device: str = "cpu"
+
+    @property
+    def version(self) -> str:
+        """The settings that results depend on."""
+        return self.model_dump_json(exclude={"cache", "workers", "scheduler"})
+
+
+def load_settings(path: Path | None = None, **overrides: object) -> Settings:
+    """Settings from a TOML file, in which paths are relative to the file, and then from `overrides`."""
+    values: dict[str, Any] = {}
+    text = read_text(path) if path else ""
+    if path:
+        try:
+            values = tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(path, str(error)) from error
+        values = {name.replace("-", "_"): value for name, value in values.items()}
+        for name in values.keys() & {"cache", "model", "stanza_dir"}:
+            values[name] = path.parent / Path(str(values[name])).expanduser()
+        if files := values.get("knowledge"):
+            values["knowledge"] = [path.parent / str(file) for file in (files if isinstance(files, list) else [files])]
+    try:
+        return Settings.model_validate(values | overrides)
+    except ValidationError as error:
+        name, cause = str(error.errors()[0]["loc"][0]), error.errors()[0]["msg"]
+        if name not in Settings.model_fields:
+            cause = f"no such setting.{suggestion(name, Settings.model_fields)}"
+        if path is None or name in overrides:
+            raise KbpError(f"--{name.replace('_', '-')}: {cause}") from error
+        lines = (
+            n for n, line in enumerate(text.split("\n"), 1) if line.replace("-", "_").lstrip("[ ").startswith(name)
+        )
+        raise InputError(path, f"{name}: {cause}", next(lines, None)) from error

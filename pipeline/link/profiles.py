@@ -1,0 +1,130 @@
+"""What one passage says about who a chain is, and when two such accounts cannot be of one entity."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kbp.gazetteer import gazetteer
+from kbp.models.words import shipped_words
+from kbp.names import Name, compatible, core, fold, is_acronym
+from kbp.records import AnnotatedDocument, EntryPoint, Mention, Type
+
+_GENDERS = {"he": "m", "him": "m", "his": "m", "she": "f", "her": "f"}
+_SPECIFIC = (Type.PERSON, Type.ORGANIZATION, Type.CITY, Type.MISC, Type.LOCATION)
+_RELATED_TITLES = 0.42  # The cosine between two titles' vectors: "senator" and "politician", but not "chemist".
+
+
+@dataclass(frozen=True)
+class Profile:
+    passage_id: str
+    chain: int
+    type: Type
+    names: list[str]  # The most informative first.
+    entry: EntryPoint
+    traits: dict[str, set[str]]  # Of each, an entity has one value: gender, birth year, the place that contains it.
+    titles: set[str]
+    company: set[Name]  # The other names of the passage.
+    context: list[str]  # The nouns of the sentences that mention it.
+
+    @cached_property
+    def cores(self) -> list[Name]:
+        return [name_key(name, self.type) for name in self.names]
+
+    @cached_property
+    def full_names(self) -> list[Name]:
+        return [name for name in self.cores if len(name) > 1]
+
+
+def name_key(name: str, type: Type) -> Name:
+    return gazetteer().canonical(name, type) if type.entity_type == "GPE" else core(name, type)
+
+
+def profile(doc: AnnotatedDocument, chain: int) -> Profile:
+    own, names = doc.chains[chain], doc.names(chain)
+    type = own[0].type
+    traits: dict[str, set[str]] = defaultdict(set)
+    titles = set()
+    genders = [gender for m in own if (gender := _GENDERS.get(doc.words[m.first].lower()))]
+    if len(genders) > 1 and len(set(genders)) == 1:
+        traits["gender"] = {genders[0]}
+    for i, mention in enumerate(doc.mentions):
+        if mention.chain == chain and mention.kind == "name":
+            near = [m for m in doc.mentions[max(0, i - 2) : i + 7] if m.sentence == mention.sentence]
+            for trait, value in _traits(doc, mention, near):
+                (titles if trait == "title" else traits[trait]).add(value)
+    sentences = [doc.sentences[i] for i in sorted({mention.sentence for mention in own})]
+    own_words = {word for mention in names for word in doc.words[mention.first : mention.last]}
+    first = (names or own)[0]
+    return Profile(
+        passage_id=doc.passage.id,
+        chain=chain,
+        type=type,
+        names=[doc.span(mention.first, mention.last).one_line for mention in names],
+        entry=EntryPoint(doc_id=doc.passage.doc_id, start=doc.starts[first.first], end=doc.ends[first.last - 1]),
+        traits=traits,
+        titles=titles,
+        company={
+            fold(doc.name(m)) for m in doc.mentions if m.type in _SPECIFIC and m.kind == "name" and m.chain != chain
+        },
+        context=[
+            doc.words[i].lower()
+            for first_token, last_token in sentences
+            for i in range(first_token, last_token)
+            if doc.tags[i].startswith("NN") and doc.words[i] not in own_words
+        ],
+    )
+
+
+def _traits(doc: AnnotatedDocument, mention: Mention, near: list[Mention]) -> list[tuple[str, str]]:
+    found = []
+    for other in near:
+        between = doc.words[mention.last : other.first] if other.first >= mention.last else None
+        adjacent = 0 <= mention.first - other.last <= 1
+        if mention.type is Type.PERSON:
+            described = between is not None and not {"a", "an", "the"}.isdisjoint(between[:2] + between[-3:])
+            unbroken = all(m.type is not Type.PERSON for m in near if mention.first < m.first < other.first)
+            if other.type is Type.TITLE and (adjacent or (described and unbroken)):
+                found.append(("title", doc.words[other.last - 1].lower()))
+            elif between and other.value and unbroken and (between == ["("] or "born" in between[-2:]):
+                found += [("born", other.value[:4])] * (other.value[0] != "X")
+        elif mention.type is Type.ORGANIZATION:
+            owns = adjacent and doc.words[other.last] in ("'s", doc.words[mention.first])
+            if other.type in (Type.COUNTRY, Type.NATIONALITY) and (owns or between == ["of"]):
+                found += [("country", nation) for nation in [gazetteer().nation(doc.name(other))] if nation]
+        elif between == [","] and other.type in (Type.STATE, Type.COUNTRY) and mention.type is Type.CITY:
+            places = gazetteer().places(doc.name(other), other.type)
+            found += [("country", place.country) for place in places]
+            found += [("state", place.state) for place in places if place.state]
+    return found
+
+
+def conflict(one: Profile, other: Profile) -> bool:
+    """Whether two chains with like names are different entities."""
+    if one.entry.doc_id == other.entry.doc_id:
+        return False
+    if any(values.isdisjoint(other.traits[trait]) for trait, values in one.traits.items() if trait in other.traits):
+        return True
+    if one.full_names and other.full_names:
+        if not any(compatible(a, b, one.type) for a in one.full_names for b in other.full_names):
+            return True
+    shared = len(one.company & other.company)
+    if one.type is Type.PERSON and not (one.full_names and other.full_names):
+        return shared < 3
+    if (
+        one.type is Type.ORGANIZATION
+        and not set(one.cores[:1]) & set(other.cores)
+        and not set(other.cores[:1]) & set(one.cores)
+    ):
+        return not shared and not any(
+            is_acronym(a, b) for a in one.cores + other.cores for b in one.cores + other.cores
+        )
+    return bool(one.titles and other.titles) and not shared and not _related(one.titles, other.titles)
+
+
+def _related(titles: set[str], others: set[str]) -> bool:
+    words = shipped_words()
+    a, b = (words.vectors(words.encode(sorted(group))[:, 0]) for group in (titles, others))
+    cosines = a @ b.T / (np.outer(np.linalg.norm(a, axis=1), np.linalg.norm(b, axis=1)) + 1e-6)
+    return not titles.isdisjoint(others) or bool(cosines.max() > _RELATED_TITLES)

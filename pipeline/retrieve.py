@@ -1,0 +1,106 @@
+"""Stage 1: the passages that may speak of a query's entity, by BM25 over its name and its aliases."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from kbp.gazetteer import gazetteer
+from kbp.names import core, fold, fold_text
+from kbp.records import AnnotatedDocument, GivenName, Hit, Mention, Passage, Query, Span, Type
+from kbp.resources import word_list
+from kbp.slots import Slot
+
+TRIGGERS = {relation: words for relation, *words in map(str.split, word_list("triggers"))}
+
+
+class Searchable(Protocol):
+    def passages_of(self, doc_id: str) -> list[Passage]: ...
+
+    def search(
+        self, phrases: Sequence[str], *, limit: int, boost: Sequence[str] = ()
+    ) -> tuple[list[tuple[str, float]], int]: ...
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Where a query's entry point is in the corpus. The note says why, if that is not where the query put it."""
+
+    passage: Passage | None = None
+    span: Span | None = None
+    note: str | None = None
+
+
+def locate(query: Query, index: Searchable) -> Entry:
+    if query.entry is None:
+        return Entry()
+    doc_id, start, end = query.entry.doc_id, query.entry.start, query.entry.end
+    passages = index.passages_of(doc_id)
+    if not passages:
+        return Entry(note=f"the corpus has no document {doc_id}, so {query.name!r} was sought by name")
+    for passage in passages:
+        if start is not None and end is not None and passage.start <= start < end <= passage.start + len(passage.text):
+            if fold(passage.span(start, end).text) == fold(query.name):
+                return Entry(passage, passage.span(start, end))
+    name = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, query.name.split())) + r"(?!\w)", re.IGNORECASE)
+    found = [(p, p.span(p.start + m.start(), p.start + m.end())) for p in passages for m in name.finditer(p.text)]
+    if not found:
+        return Entry(note=f"{query.name!r} was not found in the text of {doc_id}, so it was sought by name")
+    passage, span = min(found, key=lambda place: abs(place[1].start - (start or 0)))
+    moved = f"{query.name!r} is not at the given offsets of {doc_id}; the mention at {span.start} was used"
+    return Entry(passage, span, None if start is None else moved)
+
+
+def mention_at(span: Span, doc: AnnotatedDocument) -> Mention | None:
+    """The mention that covers most of the span, if the two are much the same."""
+
+    def agreement(mention: Mention) -> float:
+        start, end = doc.starts[mention.first], doc.ends[mention.last - 1]
+        return (min(end, span.end) - max(start, span.start)) / (max(end, span.end) - min(start, span.start))
+
+    best = max(doc.mentions, key=agreement, default=None)
+    return best if best and agreement(best) >= (0.35 if best.type is Type.PERSON else 0.6) else None
+
+
+def correction(query: Query, slot: Slot, span: Span, doc: AnnotatedDocument) -> GivenName | None:
+    """What the annotator must be told, if it missed the entry point or gave it a type that the slot cannot have."""
+    mention = mention_at(span, doc)
+    if mention and (mention.type in slot.subject_types or query.hop):
+        return None
+    types = slot.subject_types
+    if slot.subject_type == "GPE" and (known := {place.type for place in gazetteer().places(span.text)}):
+        types &= known
+    return GivenName(name=span.one_line, type=min(types)) if types else None
+
+
+def retrieve(
+    query: Query, slot: Slot, entry: Entry, docs: Mapping[str, AnnotatedDocument], index: Searchable, *, limit: int
+) -> Hit:
+    """`docs` holds the entry point's passage, whose coreference gives the aliases."""
+    names, anchor, type = [query.name], None, min(slot.subject_types)
+    if entry.passage and entry.span and (mention := mention_at(entry.span, doc := docs[entry.passage.id])):
+        names += map(doc.name, doc.names(mention.chain))
+        anchor, type = (entry.passage.id, mention.chain), mention.type
+    phrases = _phrases(names, type)
+    passages, total = index.search(phrases, limit=limit, boost=TRIGGERS.get(slot.relation, ()))
+    if entry.passage:  # The rest of a long document may use a short name.
+        words = {word for name in names for word in core(name, type)[:1] + core(name, type)[-1:]}
+        listed = {id for id, _ in passages}
+        others = [p for p in index.passages_of(entry.passage.doc_id) if p.start != entry.passage.start]
+        rest = [p.id for p in others if not words.isdisjoint(fold_text(p.text))]
+        extra = [(id, 0.0) for id in rest if id not in listed]
+        passages, total = passages + extra[:limit], total + len(extra)
+    given = entry.passage.given if entry.passage else None
+    return Hit(
+        query=query, phrases=phrases, anchor=anchor, given=given, passages=passages, total=total, note=entry.note
+    )
+
+
+def _phrases(names: list[str], type: Type) -> list[str]:
+    """The names that single the entity out: not a bare surname, if there is a full name."""
+    cores = [core(name, type) for name in names]
+    full = [name for name in cores if len(name) > 1]
+    if type is Type.PERSON:
+        return sorted({" ".join(form) for name in full or cores for form in (name, name[:1] + name[1:][-1:])})
+    acronyms = [core(name, type) for name in names if name.isupper() and len(name) > 2]
+    return sorted({" ".join(name) for name in [cores[0], *full, *acronyms] if name})

@@ -1,0 +1,1 @@
+"""Readers that turn each labelled set into `Labelled` texts."""

@@ -1,0 +1,1 @@
+"""The recipes for the shipped models. `make models` runs them in order."""

@@ -1,0 +1,114 @@
+"""Train the relation network on all the sets together."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+import typer
+from torch import Tensor
+from torch.nn.functional import logsigmoid
+
+from kbp.models.batching import batches
+from kbp.models.relations import RelationNetwork
+from kbp.pipeline.extract.lstm import RELATIONS, ROLES, SURNAME, WORD, network_inputs
+from training.data.documents import read_docred, read_dwie, read_redocred
+from training.data.labelled import Labelled
+from training.data.sentences import read_angeli, read_core, read_crowdtruth, read_fewrel, read_knowledgenet
+from training.data.stories import read_stories
+from training.recipes.shipping import forward, train_and_ship
+from training.recipes.supervision import Bag, Example, supervise
+
+# For each set: the share of its sentences in an epoch, and how far to trust a fact's presence and its absence.
+SETS = {
+    "stories": (1.0, 1.0, 1.0),
+    "knowledgenet": (1.0, 1.5, 1.5),
+    "redocred": (1.0, 1.0, 1.0),
+    "docred": (1.0, 1.0, 0.3),
+    "dwie": (1.0, 1.0, 0.7),
+    "angeli": (0.5, 0.7, 0.5),
+    "crowdtruth": (1.0, 0.7, 0.5),
+    "fewrel": (1.0, 0.7, 0.7),
+    "core": (1.0, 0.7, 0.5),
+}
+
+
+def prepare(texts: Sequence[Labelled]) -> tuple[list[Example], list[Bag]]:
+    supervised = [supervise(text) for text in texts]
+    return [e for examples, _ in supervised for e in examples], [bag for _, bags in supervised for bag in bags]
+
+
+def choose_witnesses(examples: list[Example], bags: list[Bag]) -> None:
+    """At-least-one training: the place that the model likes best is taken to state each fact."""
+    for example in examples:
+        example.true = np.zeros_like(example.false)
+    for bag in bags:
+        example, row, relation = max(bag, key=lambda place: place[0].logits[place[1:]])
+        example.true[row, relation] = 1
+
+
+def judge(network: RelationNetwork, batch: list[Example], noise: np.random.Generator | None = None) -> Tensor:
+    vectors, symbols, *rest = network_inputs([example.sentence for example in batch])
+    if noise:  # Hide many names and a few other words, so that the model learns from context.
+        named = symbols[:, :, SURNAME] > 0
+        vectors[noise.random(named.shape) < np.where(named, 0.2, 0.04)] = 0
+        symbols[noise.random(named.shape) < np.where(named, 0.7, 0.2), WORD] = 0
+    logits, _ = forward(network, (vectors, symbols, *rest))
+    for example, rows in zip(batch, logits.detach().split([len(example.false) for example in batch]), strict=True):
+        example.logits = rows.numpy()
+    return logits
+
+
+def score(network: RelationNetwork, examples: list[Example], bags: list[Bag]) -> dict[str, float]:
+    """F1 for each set, over the facts that have a candidate."""
+    for batch in batches(examples, lambda example: len(example.sentence.symbols), 2000):
+        judge(network, batch)
+    truth = Counter(bag[0][0].source for bag in bags)
+    right = Counter(bag[0][0].source for bag in bags if any(e.logits[row, column] > 0 for e, row, column in bag))
+    wrong: Counter[str] = Counter()
+    for example in examples:
+        wrong[example.source] += int(((example.logits > 0) * example.false).sum())
+    return {name: round(2 * right[name] / (truth[name] + right[name] + wrong[name]), 3) for name in truth}
+
+
+def main(shared: Path, epochs: int = 14) -> None:
+    readers = [
+        read_knowledgenet,
+        read_redocred,
+        read_docred,
+        read_dwie,
+        read_angeli,
+        read_crowdtruth,
+        read_fewrel,
+        read_core,
+    ]
+    texts = [*read_stories(), *(text for read in readers for text in read(shared / "data"))]
+    examples, bags = prepare([text for text in texts if not text.held_out])
+    held_out = prepare([text for text in texts if text.held_out])
+    print(Counter(bag[0][0].source for bag in bags), "facts in", len(examples), "sentences", flush=True)
+    torch.manual_seed(0)
+    network = RelationNetwork(roles=ROLES, relations=len(RELATIONS))
+
+    def losses(rng: random.Random) -> Iterator[Tensor]:
+        noise = np.random.default_rng(rng.getrandbits(32))
+        choose_witnesses(examples, bags)
+        chosen = [e for e in examples if rng.random() < SETS[e.source][0] and (e.true.any() or e.false.any())]
+        for batch in batches(chosen, lambda example: len(example.sentence.symbols), 1200, rng):
+            logits = judge(network, batch, noise)
+            true = torch.tensor(np.vstack([e.true * e.weight * SETS[e.source][1] for e in batch]))
+            false = torch.tensor(np.vstack([e.false * e.weight * SETS[e.source][2] for e in batch]))
+            yield -(true * logsigmoid(logits) + false * logsigmoid(-logits)).sum() / 100
+
+    def evaluate() -> float:
+        scores = score(network, *held_out)
+        print(scores)
+        return sum(scores.values()) / len(scores)
+
+    example = network_inputs([example.sentence for example in examples[:3]])
+    train_and_ship("relations", network, losses=losses, evaluate=evaluate, epochs=epochs, example=example)
+
+
+if __name__ == "__main__":
+    typer.run(main)
