@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 import typer
 
-import kbp
+from kbp.api import Corpus
 from kbp.corpus import read_corpus
 from kbp.corpus.passages import split
 from kbp.files import write_whole
@@ -30,7 +30,7 @@ from training.bench.peer_timing import time_peer
 
 BENCHMARKS = ["wiki-dev", "news-dev", "slots-dev", "mentions-dev"]
 ALL_SETUPS = list(SETUPS)
-THRESHOLDS = [0.1, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]  # CoreNLP's patterns all have confidence 1.
+THRESHOLDS = [0.05, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0]  # CoreNLP's patterns all have confidence 1.
 
 app = typer.Typer(help=__doc__, pretty_exceptions_enable=False)
 
@@ -50,32 +50,30 @@ def sweep(benchmark: Path, store: Store) -> Sweep:
         for passage in _passages(read_corpus([corpus]))
         for outcome in PeerExtractor(store).outcomes(annotate(passage, PeerAnnotator(store)))
     ]
-    return Sweep(
-        setup=store.setup,
-        benchmark=benchmark.name,
-        triples=len(outcomes),
-        lost=Counter(outcome for outcome in outcomes if isinstance(outcome, Loss)),
-        f1={threshold: _f1(benchmark, corpus, store, threshold) for threshold in THRESHOLDS},
-    )
+    with TemporaryDirectory() as work:  # Holds kbp's cache too, so that no result outlives the code that made it.
+        f1 = {threshold: _f1(benchmark, corpus, store, threshold, Path(work)) for threshold in THRESHOLDS}
+    lost = Counter(outcome for outcome in outcomes if isinstance(outcome, Loss))
+    return Sweep(setup=store.setup, benchmark=benchmark.name, triples=len(outcomes), lost=lost, f1=f1)
 
 
 def _passages(documents: Iterable[Document]) -> Iterator[Passage]:
     return (passage for document in documents for passage in split(document))
 
 
-def _f1(benchmark: Path, path: Path, store: Store, threshold: float) -> dict[str, float]:
-    settings = Settings(min_confidence=threshold)
-    corpus = kbp.Corpus([path], settings=settings, annotator=PeerAnnotator(store), extractors=[PeerExtractor(store)])
-    with TemporaryDirectory() as out:
-        if (benchmark / "queries.xml").exists():
-            output = Path(out, "submission.tsv")
-            corpus.run(benchmark / "queries.xml", Path(out))
-        else:
-            output = Path(out, "mentions.jsonl")
-            with write_whole(output) as file:
-                file.writelines(mention.model_dump_json() + "\n" for mention in corpus.extract())
-        command: list[str | Path] = [sys.executable, benchmark.parent / "score.py", benchmark / "key.jsonl", output]
-        summary = json.loads(subprocess.check_output(command).splitlines()[-1])
+def _f1(benchmark: Path, path: Path, store: Store, threshold: float, work: Path) -> dict[str, float]:
+    settings = Settings(min_confidence=threshold, workers=1, cache=work / "cache")
+    corpus = Corpus(path, settings=settings, annotator=PeerAnnotator(store), extractors=[PeerExtractor(store)])
+    if (benchmark / "queries.xml").exists():
+        output = work / "submission.tsv"
+        corpus.run(benchmark / "queries.xml", work)
+    else:
+        output = work / "mentions.jsonl"
+        with write_whole(output) as file:
+            file.writelines(mention.model_dump_json() + "\n" for mention in corpus.extract())
+    if corpus.failures:  # A skipped document would count against CoreNLP.
+        raise corpus.failures[0]
+    command: list[str | Path] = [sys.executable, benchmark.parent / "score.py", benchmark / "key.jsonl", output]
+    summary = json.loads(subprocess.check_output(command).splitlines()[-1])
     return {group: measures["f1"] for group, measures in summary.items()}
 
 

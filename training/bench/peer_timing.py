@@ -30,7 +30,7 @@ def time_peer(texts: Sequence[str], setup: str, *, threads: int = 2) -> Timing:
         for _ in pool.map(server.annotate, texts):
             pass
         seconds = time.perf_counter() - ready
-        [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())
+        [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())
     words = sum(len(text.split()) for text in texts)
     return Timing(
         setup=setup,

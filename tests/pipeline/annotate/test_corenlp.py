@@ -67,7 +67,7 @@ def test_server_is_private_and_stops_on_close(corenlp, monkeypatch):
         monkeypatch.delenv("NO_PROXY", raising=False)
         assert len(server.annotate("Hello there.").sentence) == 1
     server.close()
-    with pytest.raises(KbpError, match="Hello"):
+    with pytest.raises(KbpError, match="has stopped"):
         server.annotate("Hello there.")
 
 
