@@ -8,12 +8,12 @@ from kbp.models.words import BUCKETS, SPELLINGS, VECTOR_SIZE
 
 
 class Tagger(nn.Module):
-    def __init__(self, *, name_tags: int, pos_tags: int, hidden_size: int = 144, spelling_size: int = 20) -> None:
+    def __init__(self, *, name_tags: int, pos_tags: int, hidden_size: int = 176, spelling_size: int = 20) -> None:
         super().__init__()
         self.spellings = nn.Embedding(BUCKETS, spelling_size)
         nn.init.normal_(self.spellings.weight, std=0.2)
-        self.mix = nn.Linear(VECTOR_SIZE + SPELLINGS * spelling_size, 160)
-        self.lower = BiLSTM(160, hidden_size)
+        self.mix = nn.Linear(VECTOR_SIZE + SPELLINGS * spelling_size, 192)
+        self.lower = BiLSTM(192, hidden_size)
         self.upper = BiLSTM(2 * hidden_size, hidden_size)
         self.dropout = Dropout(0.2)
         self.names = nn.Linear(2 * hidden_size, name_tags)

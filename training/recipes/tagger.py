@@ -30,7 +30,7 @@ from training.data.stories import read_stories
 from training.data.tokens import read_treebanks, read_wikigold, read_worldwide
 from training.recipes.shipping import forward, train_and_ship
 
-SHARE = {"worldwide": 0.4, "docred": 0.8}  # Of a set's windows, in each epoch.
+SHARE = {"worldwide": 0.4, "docred": 0.7}  # Of a set's windows, in each epoch.
 UNLABELLED = 0.92  # The credit for a type that the set does not label. At 1, such types drift on to ordinary words.
 
 
@@ -121,7 +121,7 @@ def score_names(tagger: Tagger, held_out: list[Window]) -> dict[str, float]:
     return {source: round(right[source] / count, 3) for source, count in sorted(total.items()) if count}
 
 
-def main(shared: Path, epochs: int = 16) -> None:
+def main(shared: Path, epochs: int = 14) -> None:
     readers = [read_docred, read_redocred, read_dwie, read_worldwide, read_wikigold, read_treebanks]
     texts = [*read_stories(), *(text for read in readers for text in read(shared / "data"))]
     training = [window for text in texts if not text.held_out for window in make_windows(text)]
