@@ -64,7 +64,7 @@ class Corpus:
 
     def run(self, queries: StrPath, out: StrPath = "kbp-out") -> Run:
         """Answer a TAC query file, and write `submission.tsv`, `stages/` and `run.json` in `out`."""
-        query_set, out = read_queries(Path(queries)), Path(out)
+        query_set, out = read_queries(Path(queries), slots=self.slots), Path(out)
         run = self.answer(query_set.queries)
         run.write_stages(out)
         with write_whole(out / "run.json") as file:
@@ -75,7 +75,8 @@ class Corpus:
     def run_stage(self, stage: str, out: StrPath = "kbp-out", *, hop: int = 0, queries: StrPath | None = None) -> Path:
         """Run one stage from the files in `out`, and return the file that it wrote."""
         if queries:
-            write_lines(Path(out), 0, "queries", (q.model_dump_json() for q in read_queries(Path(queries)).queries))
+            asked = read_queries(Path(queries), slots=self.slots).queries
+            write_lines(Path(out), 0, "queries", (query.model_dump_json() for query in asked))
         run_stage(stage, Path(out), hop, self.library)
         return stage_file(Path(out), hop, stage)
 

@@ -20,6 +20,17 @@ class InputError(KbpError):
         return f"{self.path}, line {self.line}: {self.cause}" if self.line else f"{self.path}: {self.cause}"
 
 
+class SettingError(KbpError):
+    """A setting does not exist, or cannot have the value given."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(name, cause)
+        self.name, self.cause = name, cause
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.cause}"
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice to a misspelt word, or nothing if none is near."""
     nearest = get_close_matches(word, list(choices), n=1)

@@ -2,19 +2,21 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from kbp.errors import InputError, KbpError, suggestion
 from kbp.files import read_text
-from kbp.patterns import Pattern, compile_pattern, expand_macros
+from kbp.patterns import Pattern, compile_pattern, expand_macros, translate
 from kbp.records import Type
 from kbp.resources import RESOURCES
 from kbp.slots import SLOTS, Slot, SlotTable
 
 _SUBJECTS = {"per": {Type.PERSON}, "org": {Type.ORGANIZATION}, "gpe": {Type.CITY, Type.STATE, Type.COUNTRY}}
 _DEFAULT_CONFIDENCE = 0.9
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")  # As in the tokens that patterns match.
 
 
 @dataclass
@@ -32,52 +34,60 @@ class Knowledge:
         self._section = None
         for number, line in enumerate(text.split("\n"), 1):
             try:
-                self._read_line(" ".join(re.sub(r"(^|\s)#.*", "", line).split()))
+                content = unicodedata.normalize("NFC", re.sub(r"(^|\s)#.*", "", line)).translate(_STRAIGHT)
+                self._read_line(" ".join(content.split()), (path, number))
             except (ValueError, KbpError) as error:
                 raise InputError(path, str(error), number) from error
 
-    def _read_line(self, line: str) -> None:
+    def _read_line(self, line: str, origin: tuple[Path, int]) -> None:
         if match := re.fullmatch(r"\[ ?(\S+) ?\]", line):
-            slot = None if match[1] in self.slots.relations else self.slots[match[1]]
-            self._section = (slot.relation, slot.direction == "reverse") if slot else (match[1], False)
+            name = match[1].lower()
+            slot = None if name in self.slots.relations else self.slots[name]
+            self._section = (slot.relation, slot.direction == "reverse") if slot else (name, False)
         elif match := re.fullmatch(r"(\$[a-z_]+) ?= ?(.+)", line):
             self._macros[match[1]] = expand_macros(match[2], self._macros)
-        elif match := re.fullmatch(r"words (\w+) ?: ?(.*)", line):
-            self.words.setdefault(_type(match[1]), []).extend(re.findall(r"[^, ][^,]*", match[2]))
-        elif line.startswith("slot "):
+            translate(self._macros[match[1]].split())  # So that a mistake is reported on this line.
+        elif match := re.fullmatch(r"(?i)words (\w+) ?: ?(.*)", line):
+            self.words.setdefault(_type(match[1]), []).extend(re.findall(r"[^,; ][^,;]*", match[2]))
+        elif line.lower().startswith("words ") and "SUBJ" not in line:
+            raise ValueError("write a word list as `words TITLE: luthier, head gardener`")
+        elif line.lower().startswith("slot ") and "SUBJ" not in line:
             self._add_slot(line)
         elif line:
-            self._add_pattern(line)
+            self._add_pattern(line, origin)
 
     def _add_slot(self, line: str) -> None:
-        match = re.fullmatch(r"slot ((per|org|gpe):\w+) (single |list )?(\w+(?: \w+)*)(?: ?: ?(.*))?", line)
+        match = re.fullmatch(r"(?ai)slot ((per|org|gpe):\w+) (single |list )?(\w+(?: \w+)*)(?: ?: ?(.*))?", line)
         if not match:
             raise ValueError("write a slot as `slot org:acquired list ORGANIZATION: A company that it bought`")
-        if match[1] in self.slots:
-            raise ValueError(f"the slot {match[1]} already exists")
+        name = match[1].lower()
+        if name in self.slots:
+            raise ValueError(f"the slot {name} already exists")
         fillers = frozenset(map(_type, match[4].split()))
         slot = Slot(
-            name=match[1],
-            relation=match[1],
-            subject_types=frozenset(_SUBJECTS[match[2]]),
+            name=name,
+            relation=name,
+            subject_types=frozenset(_SUBJECTS[name[:3]]),
             filler_types=fillers,
-            single=match[3] == "single ",
+            single=(match[3] or "").lower() == "single ",
             string=not all(type.entity_type for type in fillers),
             definition=match[5] or "",
         )
         self.slots = SlotTable([*self.slots, slot])
         self._section = (slot.relation, False)
 
-    def _add_pattern(self, line: str) -> None:
+    def _add_pattern(self, line: str, origin: tuple[Path, int]) -> None:
         if self._section is None:
             raise ValueError("a pattern must follow a `[slot]` heading, such as [per:spouse]")
         confidence, source = _DEFAULT_CONFIDENCE, line
-        if match := re.fullmatch(r"(\d*\.\d+) (.*)", line):
-            confidence, source = float(match[1]), match[2]
+        if match := re.fullmatch(r"([-+]?(?:\d*[.,])?\d+)(%?) (.*)", line):
+            confidence, source = float(match[1].replace(",", ".")) / (100 if match[2] else 1), match[3]
         if not 0 < confidence <= 1:
             raise ValueError(f"the confidence {confidence} is not above 0 and at most 1")
         relation, swapped = self._section
-        self.patterns.append(compile_pattern(source, relation, confidence, self._macros, swapped=swapped))
+        self.patterns.append(
+            compile_pattern(source, relation, confidence, self._macros, swapped=swapped, origin=origin)
+        )
 
 
 def load_knowledge(paths: Sequence[Path] = ()) -> Knowledge:

@@ -2,12 +2,12 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from platformdirs import user_cache_path
-from pydantic import Field, ValidationError
+from pydantic import Field, ModelWrapValidatorHandler, ValidationError, model_validator
 
-from kbp.errors import InputError, KbpError, suggestion
+from kbp.errors import InputError, KbpError, SettingError, suggestion
 from kbp.files import read_text
 from kbp.records import Record
 
@@ -34,15 +34,27 @@ class Settings(Record):
     scheduler: str | None = None  # The address of a Dask scheduler.
     device: str = "cpu"
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _raise_our_own(cls, values: object, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        try:
+            return validate(values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name = str(next(iter(fault["loc"]), "settings"))
+            unknown = f"no such setting.{suggestion(name, cls.model_fields)}"
+            raise SettingError(name, unknown if fault["type"] == "extra_forbidden" else fault["msg"]) from error
+
     @property
     def version(self) -> str:
         """The settings that results depend on."""
         return self.model_dump_json(exclude={"cache", "workers", "scheduler"})
 
 
-def load_settings(path: Path | None = None, **overrides: object) -> Settings:
+def load_settings(path: Path | str | None = None, **overrides: object) -> Settings:
     """Settings from a TOML file, in which paths are relative to the file, and then from `overrides`."""
     values: dict[str, Any] = {}
+    path = Path(path) if path else None
     text = read_text(path) if path else ""
     if path:
         try:
@@ -53,13 +65,12 @@ def load_settings(path: Path | None = None, **overrides: object) -> Settings:
         for name in values.keys() & {"cache", "model", "stanza_dir"}:
             values[name] = path.parent / Path(str(values[name])).expanduser()
         if files := values.get("knowledge"):
-            values["knowledge"] = [path.parent / str(file) for file in (files if isinstance(files, list) else [files])]
+            files = files if isinstance(files, list) else [files]
+            values["knowledge"] = [path.parent / Path(str(file)).expanduser() for file in files]
     try:
         return Settings.model_validate(values | overrides)
-    except ValidationError as error:
-        name, cause = str(error.errors()[0]["loc"][0]), error.errors()[0]["msg"]
-        if name not in Settings.model_fields:
-            cause = f"no such setting.{suggestion(name, Settings.model_fields)}"
+    except SettingError as error:
+        name, cause = error.name, error.cause
         if path is None or name in overrides:
             raise KbpError(f"--{name.replace('_', '-')}: {cause}") from error
         lines = (

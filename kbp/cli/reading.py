@@ -2,21 +2,22 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
-from rich.console import Console
-from rich.progress import Progress, TaskID
 
+from kbp.cli.progress import ProgressBar
 from kbp.settings import Settings, load_settings
+from kbp.slots import SLOTS, SlotTable
 
 if TYPE_CHECKING:
     from kbp.api import Corpus
 
 CorpusOption = Annotated[list[Path], typer.Option("--corpus", help="A folder or a file of documents. Repeat for more.")]
+KnowledgeOption = Annotated[list[Path] | None, typer.Option(help="A file that defines your own slots.")]
 MOST_SHOWN = 20  # Failures and notes. run.json has them all.
 
 
@@ -65,27 +66,12 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
 def opened(paths: list[Path], settings: Settings) -> Iterator["Corpus"]:
     """A corpus whose work shows on a terminal. If any input failed, it is listed at the end, and the status is 1."""
     from kbp.api import Corpus
-    from kbp.pipeline.runner.workers import relax_collector
+    from kbp.pipeline.runner.executors import relax_collector
 
     relax_collector()
-    console = Console(stderr=True)
-    tasks: dict[str, TaskID] = {}
-    with Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bars:
-
-        def show(task: str, done: int, total: int | None) -> None:
-            if task not in tasks:
-                for finished in tasks.values():
-                    bars.remove_task(finished)
-                tasks.clear()
-                tasks[task] = bars.add_task(task, total=total)
-                bars.start()
-            bars.update(tasks[task], completed=done, total=total)
-            if done == total:
-                bars.remove_task(tasks.pop(task))
-                bars.stop()
-
-        corpus = Corpus(paths, settings=settings, progress=show)
-        bars.stop()
+    with closing(ProgressBar()) as bar:
+        corpus = Corpus(paths, settings=settings, progress=bar.show)
+        bar.close()
         yield corpus
     if skipped := corpus.index.skipped:
         tell([f"skipped files: {', '.join(f'{count} {reason}' for reason, count in sorted(skipped.items()))}"])
@@ -93,6 +79,14 @@ def opened(paths: list[Path], settings: Settings) -> Iterator["Corpus"]:
         tell(list(map(str, corpus.failures)))
         tell([f"problems with the input: {len(corpus.failures)}; everything else was read"])
         raise typer.Exit(1)
+
+
+def known_slots(knowledge: Sequence[Path] | None) -> SlotTable:
+    if not knowledge:
+        return SLOTS
+    from kbp.knowledge import load_knowledge
+
+    return load_knowledge(knowledge).slots
 
 
 def tell(messages: list[str]) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from kbp.cli.reading import CorpusOption, opened, tell, with_settings
+from kbp.cli.reading import CorpusOption, known_slots, opened, tell, with_settings
 from kbp.cli.score import print_score, score_files
 from kbp.files import write_whole
 from kbp.settings import Settings
@@ -28,7 +28,7 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Answer TAC cold-start queries, and write a submission."""
-    query_set, submission = read_queries(queries), out / "submission.tsv"
+    query_set, submission = read_queries(queries, slots=known_slots(settings.knowledge)), out / "submission.tsv"
     with opened(corpus, settings) as documents:
         result = documents.run(queries, out)
         tell(result.notes)

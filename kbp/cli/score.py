@@ -7,7 +7,9 @@ from typing import Annotated
 
 import typer
 
+from kbp.cli.reading import KnowledgeOption, known_slots
 from kbp.errors import KbpError
+from kbp.slots import SLOTS, SlotTable
 from kbp.tac.measures import Counts, Measures, Row, by_hop, f1_interval, grouped, ldc_max, ldc_mean, macro, micro
 from kbp.tac.mentions import is_mentions_key, score_mentions
 from kbp.tac.queries import QuerySet, read_queries
@@ -28,6 +30,7 @@ def score(
     ldc_queries: Annotated[Path | None, typer.Option(help="The LDC queries, for LDC-MAX and LDC-MEAN.")] = None,
     id_prefix: Annotated[str | None, typer.Option(help="The prefix of the entry points' ids, such as CSSF16.")] = None,
     only: Annotated[Path | None, typer.Option(help="Score only these: lines of LDC id, query id, highest hop.")] = None,
+    knowledge: KnowledgeOption = None,
     match: Annotated[Match, _policy("What a line and an assessment must share.")] = "exact",
     inexact: Annotated[Credit, _policy("How an inexact filler counts.")] = "wrong",
     duplicate: Annotated[Penalty, _policy("How a repeated answer counts.")] = "wrong",
@@ -38,12 +41,13 @@ def score(
 ) -> None:
     """Score a submission against assessments or an answer key."""
     policy = Policy(match=match, inexact=inexact, duplicate=duplicate, wrong_parent=wrong_parent, unassessed=unassessed)
-    query_set = read_queries(queries, id_prefix=None if ldc_queries else id_prefix) if queries else None
+    slots = known_slots(knowledge)
+    query_set = read_queries(queries, id_prefix=None if ldc_queries else id_prefix, slots=slots) if queries else None
     if ldc_queries:
         query_set = with_ldc_queries(
-            query_set or read_queries(ldc_queries, id_prefix=id_prefix), ldc_queries, id_prefix
+            query_set or read_queries(ldc_queries, id_prefix=id_prefix, slots=slots), ldc_queries, id_prefix
         )
-    card = score_files(submission, query_set, key=key, assessments=assessments, policy=policy)
+    card = score_files(submission, query_set, key=key, assessments=assessments, policy=policy, slots=slots)
     print_score(card.restricted(read_restriction(only)) if only else card, by_slot=by_slot, as_json=as_json)
 
 
@@ -54,13 +58,14 @@ def score_files(
     key: Path | None = None,
     assessments: Path | None = None,
     policy: Policy | None = None,
+    slots: SlotTable = SLOTS,
 ) -> Scorecard:
     if key and not assessments:
         if policy and policy != Policy():
             raise KbpError("matching modes and policies apply to --assessments; a --key has its own fixed rules")
         if is_mentions_key(key):
             return Scorecard(score_mentions(key, submission))
-        return card_from_key(submission, key, query_set)
+        return card_from_key(submission, key, query_set, slots)
     if key or not assessments:
         raise KbpError("give either --assessments or --key")
     if not query_set:

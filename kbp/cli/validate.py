@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from kbp.cli.reading import KnowledgeOption, known_slots
 from kbp.errors import KbpError
 from kbp.tac.queries import read_queries
 from kbp.tac.tables import write_table
@@ -20,6 +21,7 @@ def validate(
     doc_lengths: Annotated[Path | None, typer.Option(help="Or against this table of ids and lengths.")] = None,
     encoding: Annotated[str, typer.Option(help="The encoding of the corpus.")] = "utf-8",
     cache: Annotated[Path | None, typer.Option(help="Accepted as on other commands; nothing is cached.")] = None,
+    knowledge: KnowledgeOption = None,
     repaired: Annotated[Path | None, typer.Option(help="Write the repaired submission here, if accepted.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print only JSON.")] = False,
 ) -> None:
@@ -28,7 +30,7 @@ def validate(
         raise KbpError("give either --corpus or --doc-lengths")
     if repaired and not submission:
         raise KbpError("--repaired needs --submission")
-    query_set = read_queries(queries)
+    query_set = read_queries(queries, slots=known_slots(knowledge))
     lengths = read_doc_lengths(doc_lengths) if doc_lengths else None
     if corpus:
         from kbp.corpus import read_corpus

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kbp.errors import InputError
-from kbp.slots import SLOTS
+from kbp.slots import SLOTS, SlotTable
 from kbp.tac.spans import DocSpan, parse_spans
 from kbp.tac.tables import at_line, read_table, refuse_quoting, wrong_columns
 
@@ -26,17 +26,17 @@ class Assessment:
     nominal_class: bool = False
 
 
-def read_assessments(path: Path) -> list[Assessment]:
+def read_assessments(path: Path, slots: SlotTable = SLOTS) -> list[Assessment]:
     assessments = []
     for number, columns in read_table(path):
         with at_line(path, number):
-            assessments.append(_parse(columns))
+            assessments.append(_parse(columns, slots))
     if not assessments:
         raise InputError(path, "there are no assessments")
     return assessments
 
 
-def _parse(columns: list[str]) -> Assessment:
+def _parse(columns: list[str], slots: SlotTable) -> Assessment:
     refuse_quoting(columns)
     if len(columns) == 8:
         columns = [*columns[:6], "NAM", *columns[6:], "NAM"]
@@ -58,7 +58,7 @@ def _parse(columns: list[str]) -> Assessment:
         raise ValueError(f"a line judged {judgment} must have the equivalence class 0, not {label!r}")
     return Assessment(
         query_id=query_id,
-        slot=SLOTS[slot].name,
+        slot=slots[slot].name,
         provenance=parse_spans(provenance),
         filler=filler,
         filler_provenance=parse_spans(filler_provenance),

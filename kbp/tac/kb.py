@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from kbp.errors import InputError, KbpError
 from kbp.files import read_text
-from kbp.slots import SLOTS
+from kbp.slots import SLOTS, SlotTable
 from kbp.tac.spans import MAX_SPANS, DocSpan, format_spans, parse_spans
 from kbp.tac.submission import format_confidence
 from kbp.tac.tables import at_line, data_lines, write_table, wrong_columns
@@ -22,7 +23,7 @@ _BEFORE_COMMENT = re.compile(rf'(?:[^"#]|{_STRING.pattern})*+')
 _CONFIDENCE = re.compile(r"[0-9]+\.[0-9]+")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Assertion:
     """One line. The predicate is `type`, `link`, a kind of mention or a slot. A string object is held unquoted."""
 
@@ -36,25 +37,25 @@ class Assertion:
     def is_slot(self) -> bool:
         return self.predicate not in ("type", "link", *MENTIONS)
 
-    @property
-    def has_string(self) -> bool:
-        return SLOTS[self.predicate].string if self.is_slot else self.predicate != "type"
+    def has_string(self, slots: SlotTable) -> bool:
+        return slots[self.predicate].string if self.is_slot else self.predicate != "type"
 
 
 @dataclass(frozen=True)
 class KnowledgeBase:
     run_id: str
     assertions: list[Assertion]
+    slots: SlotTable = SLOTS
 
 
-def read_kb(path: Path) -> KnowledgeBase:
+def read_kb(path: Path, slots: SlotTable = SLOTS) -> KnowledgeBase:
     """The assertions as written, once they are known to be well formed and consistent."""
     run_id, numbered = "", {}
     for number, line in data_lines(read_text(path)):
         with at_line(path, number):
             content = _without_comment(line).strip()
             if run_id:
-                numbered[number] = _parse([column.strip() for column in content.split("\t")])
+                numbered[number] = _parse([column.strip() for column in content.split("\t")], slots)
             elif len(content.split()) == 1:
                 run_id = content
             else:
@@ -64,22 +65,24 @@ def read_kb(path: Path) -> KnowledgeBase:
     nodes = _Nodes(numbered.values())
     for number, assertion in numbered.items():
         with at_line(path, number):
-            nodes.check(assertion)
-    return KnowledgeBase(run_id, list(numbered.values()))
+            nodes.check(assertion, slots)
+    return KnowledgeBase(run_id, list(numbered.values()), slots)
 
 
-def write_kb(path: Path, kb: KnowledgeBase) -> None:
+def write_kb(path: Path, kb: KnowledgeBase, *, comment: str = "") -> None:
     if not re.fullmatch(r'[^\s#"]+', kb.run_id):
         raise KbpError(f"the run id of a knowledge base is one word, not {kb.run_id!r}")
-    write_table(path, [[kb.run_id], *map(_columns, kb.assertions)])
+    head = [[kb.run_id], [f"# {comment}"]] if comment else [[kb.run_id]]
+    write_table(path, chain(head, (_columns(assertion, kb.slots) for assertion in kb.assertions)))
 
 
-def _columns(assertion: Assertion) -> list[str]:
+def _columns(assertion: Assertion, slots: SlotTable) -> list[str]:
     for doc_id, _, _ in assertion.provenance:
         if re.search(r'[:,#"]', doc_id):
             raise KbpError(f'a knowledge base cannot cite the document {doc_id!r}, whose id holds one of : , # "')
     escaped = re.sub(r'["\\]', r"\\\g<0>", assertion.object)
-    columns = [assertion.subject, assertion.predicate, f'"{escaped}"' if assertion.has_string else assertion.object]
+    object = f'"{escaped}"' if assertion.has_string(slots) else assertion.object
+    columns = [assertion.subject, assertion.predicate, object]
     if assertion.provenance:
         columns.append(format_spans(assertion.provenance[:MAX_SPANS]))
     if assertion.is_slot or assertion.confidence != 1:
@@ -94,13 +97,13 @@ def _without_comment(line: str) -> str:
     return match[0]
 
 
-def _parse(columns: list[str]) -> Assertion:
+def _parse(columns: list[str], slots: SlotTable) -> Assertion:
     if not 3 <= len(columns) <= 5:
         raise wrong_columns(columns, "3 to 5")
     subject, predicate, object, *rest = columns
     rest = list(filter(None, rest))
     bare = Assertion(_node(subject), predicate, object)
-    if bare.has_string:
+    if bare.has_string(slots):
         if not _STRING.fullmatch(object):
             raise ValueError(f'{predicate} takes a string in double quotes, with " and \\ escaped, not {object}')
         object = re.sub(r"\\(.)", r"\1", object[1:-1])
@@ -144,9 +147,9 @@ class _Nodes:
                 if line.predicate == "canonical_mention":
                     self.canonical.setdefault((line.subject, line.provenance[0][0]), line.provenance)
 
-    def check(self, line: Assertion) -> None:
+    def check(self, line: Assertion, slots: SlotTable) -> None:
         doc_ids = [doc_id for doc_id, _, _ in line.provenance]
-        for node in [line.subject, line.object] if line.is_slot and not line.has_string else [line.subject]:
+        for node in [line.subject, line.object] if line.is_slot and not line.has_string(slots) else [line.subject]:
             if node not in self.types:
                 raise ValueError(f"the node {node} has no type")
             if line.is_slot and self.documents[node].isdisjoint(doc_ids):
@@ -157,7 +160,7 @@ class _Nodes:
         if line.predicate == "canonical_mention" and self.canonical[line.subject, doc_ids[0]] != line.provenance:
             raise ValueError(f"the node {line.subject} already has a canonical mention in {doc_ids[0]}")
         if line.is_slot:
-            slot = SLOTS[line.predicate]
+            slot = slots[line.predicate]
             if slot.subject_type != type:
                 raise ValueError(f"{slot.name} is not a slot of {line.subject}, whose type is {type}")
             if not slot.string and self.types[line.object] not in {type.entity_type for type in slot.filler_types}:

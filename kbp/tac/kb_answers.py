@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import cast
 
 from kbp.records import Answer, EntityType, Query
-from kbp.slots import SLOTS
 from kbp.tac.ids import hop1_id
 from kbp.tac.kb import MENTIONS, Assertion, KnowledgeBase
 from kbp.tac.spans import DocSpan
@@ -20,7 +19,7 @@ def answer_queries(kb: KnowledgeBase, queries: Iterable[Query]) -> list[Answer]:
     for query in queries:
         for answer, filler in index.follow(query.id, index.resolve(query), query.slot):
             hop0.append(answer)
-            if query.next_slot and SLOTS[query.next_slot].subject_type == answer.filler_type:
+            if query.next_slot and kb.slots[query.next_slot].subject_type == answer.filler_type:
                 child = hop1_id(query.id, answer.filler, answer.filler_provenance)
                 hop1 += (answer for answer, _ in index.follow(child, filler, query.next_slot))
     return hop0 + hop1
@@ -28,6 +27,7 @@ def answer_queries(kb: KnowledgeBase, queries: Iterable[Query]) -> list[Answer]:
 
 class _Index:
     def __init__(self, kb: KnowledgeBase) -> None:
+        self.slots = kb.slots
         self.types = {line.subject: cast(EntityType, line.object) for line in kb.assertions if line.predicate == "type"}
         self.names_in: dict[str, list[Assertion]] = defaultdict(list)
         self.named: dict[str, list[Assertion]] = defaultdict(list)
@@ -44,14 +44,15 @@ class _Index:
         self.fills: dict[tuple[str, str], dict[str, Assertion]] = defaultdict(dict)
         for line in [*stated, *self._missing_inverses(stated)]:
             fills = self.fills[line.subject, line.predicate]
-            rivalry = "" if SLOTS[line.predicate].single else line.object
+            rivalry = "" if self.slots[line.predicate].single else line.object
             if rivalry not in fills or line.confidence > fills[rivalry].confidence:
                 fills[rivalry] = line
 
     def _missing_inverses(self, stated: list[Assertion]) -> Iterator[Assertion]:
         triples = {(line.subject, line.predicate, line.object) for line in stated}
         for line in stated:
-            inverse = None if line.has_string else SLOTS.inverse(SLOTS[line.predicate], self.types[line.object])
+            slot = self.slots[line.predicate]
+            inverse = None if slot.string else self.slots.inverse(slot, self.types[line.object])
             if inverse and (line.object, inverse.name, line.subject) not in triples:
                 yield replace(line, subject=line.object, predicate=inverse.name, object=line.subject)
 
@@ -60,7 +61,7 @@ class _Index:
         entry = query.entry
         if entry and entry.start is not None and entry.end is not None:
             return self._node_at((entry.doc_id, entry.start, entry.end))
-        type = SLOTS[query.slot].subject_type
+        type = self.slots[query.slot].subject_type
         namesakes = [line for line in self.named[query.name.casefold()] if self.types[line.subject] == type]
         in_document = [line for line in namesakes if entry and line.provenance[0][0] == entry.doc_id]
         return next((line.subject for line in in_document + namesakes), None)
@@ -77,12 +78,12 @@ class _Index:
         """Each answer, with the object that it reports."""
         for line in self.fills[node, slot].values() if node else ():
             places = ((line.object, doc_id) for doc_id, _, _ in line.provenance)
-            shown = line if line.has_string else next(filter(None, map(self.canonical.get, places)))
+            shown = line if self.slots[slot].string else next(filter(None, map(self.canonical.get, places)))
             answer = Answer(
                 query_id=query_id,
                 slot=slot,
                 filler=shown.object,
-                filler_type="STRING" if line.has_string else self.types[line.object],
+                filler_type="STRING" if self.slots[slot].string else self.types[line.object],
                 filler_provenance=[shown.provenance[0]],
                 provenance=list(line.provenance),
                 confidence=line.confidence,

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict
 
 from kbp.errors import InputError, KbpError
 from kbp.records import Answer, Type
-from kbp.slots import SLOTS
+from kbp.slots import SLOTS, Slot, SlotTable
 from kbp.tac.ids import hop1_id
 from kbp.tac.jsonl import read_jsonl
 from kbp.tac.measures import Counts, Outcome, Row
@@ -79,34 +79,34 @@ def fold(name: str) -> str:
     return "".join(filter(str.isalnum, re.sub(r"^the\s", "", plain)))
 
 
-def read_key(path: Path) -> list[KeyQuery]:
+def read_key(path: Path, slots: SlotTable = SLOTS) -> list[KeyQuery]:
     key: dict[tuple[str, str], KeyQuery] = {}
     for number, query in read_jsonl(path, KeyQuery):
         with at_line(path, number):
-            slots = [SLOTS[name].name for name in (query.slot0, query.slot1 or query.slot0)]
-            if key.setdefault((query.query, slots[0]), query) is not query:
+            asked = [slots[name].name for name in (query.slot0, query.slot1 or query.slot0)]
+            if key.setdefault((query.query, asked[0]), query) is not query:
                 raise ValueError(f"the query {query.query!r} is listed twice")
     if not key:
         raise InputError(path, "the key is empty")
     return list(key.values())
 
 
-def unnormalised_dates(key: Iterable[KeyQuery], answers: Iterable[Answer]) -> list[str]:
+def unnormalised_dates(key: Iterable[KeyQuery], answers: Iterable[Answer], slots: SlotTable = SLOTS) -> list[str]:
     """The dates, of the key or the submission, that lack the form YYYY-MM-DD and so are unlikely to match."""
     fills: list[tuple[str | None, list[str]]] = [(line.slot, [line.filler]) for line in answers]
     for query in key:
         for answer in query.answers:
             fills += [(query.slot0, answer.names), *((query.slot1, child.names) for child in answer.hop1)]
-    dates = (names for slot, names in fills if slot and names and Type.DATE in SLOTS[slot].filler_types)
+    dates = (names for slot, names in fills if slot and names and Type.DATE in slots[slot].filler_types)
     return [names[0] for names in dates if not any(map(_DATE.fullmatch, names))]
 
 
 class _Sheet:
     """The answers to one slot of one entity, and the marks given so far."""
 
-    def __init__(self, query: KeyQuery, slot: str, answers: Sequence[KeyAnswer], parent: int | None = None) -> None:
-        self.query, self.slot, self.answers, self.parent = query, slot, answers, parent  # Parents count from 1.
-        self.single = SLOTS[slot].single
+    def __init__(self, query: KeyQuery, slot: Slot, answers: Sequence[KeyAnswer], parent: int | None = None) -> None:
+        self.query, self.answers, self.parent = query, answers, parent  # Parents count from 1.
+        self.slot, self.single = slot.name, slot.single
         self.found: set[int] = set()
         self.tally: Counter[str] = Counter()
         self.by_name: dict[str, list[int]] = defaultdict(list)
@@ -144,16 +144,16 @@ class _Sheet:
                 yield Miss(self.query.query, parent, self.slot, answer.names)
 
 
-def score_with_key(key: Iterable[KeyQuery], answers: Iterable[Answer]) -> KeyScore:
+def score_with_key(key: Iterable[KeyQuery], answers: Iterable[Answer], slots: SlotTable = SLOTS) -> KeyScore:
     """Judge the answers in order: of two that give the same thing, the first is the right one."""
     asked: dict[tuple[str, str], _Sheet] = {}
     children: dict[tuple[str, str, int], _Sheet] = {}
     for query in key:
-        asked[query.query, query.slot0] = _Sheet(query, query.slot0, query.answers)
+        asked[query.query, query.slot0] = _Sheet(query, slots[query.slot0], query.answers)
         if query.slot1:
             under = [(), *(answer.hop1 if answer.required else () for answer in query.answers)]
             for parent, hop1 in enumerate(under):
-                children[query.query, query.slot0, parent] = _Sheet(query, query.slot1, hop1, parent)
+                children[query.query, query.slot0, parent] = _Sheet(query, slots[query.slot1], hop1, parent)
     sheets = [*asked.values(), *children.values()]
     optional: set[str] = set()
     judgements = []

@@ -11,7 +11,7 @@ from lxml import etree
 
 from kbp.errors import InputError
 from kbp.records import EntryPoint, Query
-from kbp.slots import SLOTS
+from kbp.slots import SLOTS, SlotTable
 from kbp.tac.ids import handwritten_id, hop0_id
 from kbp.tac.tables import at_line
 
@@ -37,9 +37,10 @@ class QuerySet:
     queries: list[Query]
     single_hop: bool = False
     entry_points: dict[str, list[str]] = field(default_factory=dict)  # The ids that each LDC query expands to.
+    slots: SlotTable = SLOTS  # The table that they were read against.
 
 
-def read_queries(path: Path, *, id_prefix: str | None = None) -> QuerySet:
+def read_queries(path: Path, *, id_prefix: str | None = None, slots: SlotTable = SLOTS) -> QuerySet:
     """Read any form. LDC queries give a query for each entry point, under `id_prefix` or else their year's."""
     root = _parse(path)
     elements = [(element, _fields(path, element)) for element in root.iter("{*}query")]
@@ -59,12 +60,13 @@ def read_queries(path: Path, *, id_prefix: str | None = None) -> QuerySet:
             seen.add(given)
             expand = len(fields["name"]) > 1 or (ldc_form and not _EXPANDED_ID.search(given))
             prefix = (id_prefix or _usual_prefix(given, fields)) if expand else None
-            found = _queries(given, fields, prefix)
+            found = _queries(given, fields, prefix, slots)
             if expand and found:
                 entry_points[given or found[0].id] = list(dict.fromkeys(query.id for query in found))
             for query in found:
                 queries.setdefault((query.id, query.slot), query)
-    return QuerySet(list(queries.values()), not any(_slots(fields) for _, fields in elements), entry_points)
+    single_hop = not any(_slots(fields, slots) for _, fields in elements)
+    return QuerySet(list(queries.values()), single_hop, entry_points, slots)
 
 
 def _parse(path: Path) -> etree._Element:
@@ -109,9 +111,9 @@ def _usual_prefix(ldc_id: str, fields: _Fields) -> str:
     return f"CSSF{year[1]}" if year else "CSSF16" if "mention" in fields else "CSSF15"
 
 
-def _queries(given: str, fields: _Fields, prefix: str | None) -> list[Query]:
-    slots = _slots(fields)
-    chains = [slots] if slots else [[slot] for slot in _all_slots(fields)]
+def _queries(given: str, fields: _Fields, prefix: str | None, table: SlotTable) -> list[Query]:
+    slots = _slots(fields, table)
+    chains = [slots] if slots else [[slot] for slot in _all_slots(fields, table)]
     entries = _entries(fields)
     queries = []
     for name, entry in entries:
@@ -152,10 +154,10 @@ def _only(fields: _Fields, tag: str) -> str | None:
     return fields[tag][0].lower() if fields[tag] else None
 
 
-def _slots(fields: _Fields) -> list[str]:
+def _slots(fields: _Fields, table: SlotTable) -> list[str]:
     """The slot to ask, then the slot to ask of its fillers if any. Empty in the single-hop form."""
     now, first, second = (_only(fields, tag) for tag in ("slot", "slot0", "slot1"))
-    slots = [SLOTS[name].name for name in (first or now, second) if name]
+    slots = [table[name].name for name in (first or now, second) if name]
     if second and not (first or now):
         raise ValueError("the query has a <slot1> but no <slot0>")
     if now and first and now != first:
@@ -165,11 +167,11 @@ def _slots(fields: _Fields) -> list[str]:
     return slots
 
 
-def _all_slots(fields: _Fields) -> list[str]:
+def _all_slots(fields: _Fields, table: SlotTable) -> list[str]:
     type = _only(fields, "enttype")
     if type not in ("per", "org"):
         raise ValueError("the query needs a <slot>, or an <enttype> of PER or ORG to ask all the slots of that type")
     ignored = set()
     for name in " ".join(fields["ignore"]).lower().replace(",", " ").split():
-        ignored.update(_FORMER_SLOTS.get(name) or [SLOTS[name].name])
-    return [slot.name for slot in SLOTS if slot.tacred and slot.name.startswith(type) and slot.name not in ignored]
+        ignored.update(_FORMER_SLOTS.get(name) or [table[name].name])
+    return [slot.name for slot in table if slot.tacred and slot.name.startswith(type) and slot.name not in ignored]

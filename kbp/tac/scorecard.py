@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kbp.errors import InputError, KbpError
+from kbp.slots import SLOTS, SlotTable
 from kbp.tac.assessments import read_assessments
 from kbp.tac.key import read_key, score_with_key, unnormalised_dates
 from kbp.tac.measures import Row
@@ -27,18 +28,21 @@ class Scorecard:
         return replace(self, rows=[row for row in self.rows if row.hop <= highest_hops.get(row.query_id, -1)])
 
 
-def card_from_key(submission: Path, key: Path, query_set: QuerySet | None = None) -> Scorecard:
-    """Score the lines as written. Given the queries, leave out the key's others."""
-    everything = keyed = read_key(key)
+def card_from_key(
+    submission: Path, key: Path, query_set: QuerySet | None = None, slots: SlotTable = SLOTS
+) -> Scorecard:
+    """Score the lines as written. Given the queries, use their slots, and leave out the key's other queries."""
+    slots = query_set.slots if query_set else slots
+    everything = keyed = read_key(key, slots)
     if query_set:
         asked = {(query.id, query.slot) for query in query_set.queries}
         keyed = [query for query in everything if (query.query, query.slot0) in asked]
     unasked = len(everything) - len(keyed)
     notes = [f"Queries of the key left out because the query file does not ask them: {unasked}."] if unasked else []
-    answers = read_submission(submission)
-    if dates := unnormalised_dates(keyed, answers):
+    answers = read_submission(submission, slots)
+    if dates := unnormalised_dates(keyed, answers, slots):
         notes.append(f"Dates in the submission or the key that are not YYYY-MM-DD: {len(dates)}, such as {dates[0]!r}.")
-    rows = score_with_key(keyed, answers).rows
+    rows = score_with_key(keyed, answers, slots).rows
     return Scorecard(rows, query_set.entry_points if query_set else {}, notes)
 
 
@@ -48,7 +52,8 @@ def card_from_assessments(submission: Path, assessments: Path, query_set: QueryS
     if errors := validation.errors:
         more = f" (`kbp validate` lists all {len(errors)} errors)" if len(errors) > 1 else ""
         raise InputError(submission, errors[0].cause + more, errors[0].line)
-    rows = score_with_assessments(query_set.queries, read_assessments(assessments), validation.answers, policy)
+    assessed = read_assessments(assessments, query_set.slots)
+    rows = score_with_assessments(query_set.queries, assessed, validation.answers, policy, query_set.slots)
     unassessed = sum(row.counts.unassessed for row in rows)
     treatment = "ignored" if policy.unassessed == "ignore" else "counted as wrong"
     notes = [f"{unassessed} of {len(validation.answers)} lines are unassessed, and {treatment}."]
@@ -61,7 +66,7 @@ def card_from_assessments(submission: Path, assessments: Path, query_set: QueryS
 
 def with_ldc_queries(query_set: QuerySet, path: Path, id_prefix: str | None) -> QuerySet:
     """The queries, grouped as the entry points of the LDC queries in a file."""
-    entry_points = read_queries(path, id_prefix=id_prefix).entry_points
+    entry_points = read_queries(path, id_prefix=id_prefix, slots=query_set.slots).entry_points
     if {query.id for query in query_set.queries}.isdisjoint(id for ids in entry_points.values() for id in ids):
         example = query_set.queries[0].id if query_set.queries else "CSSF16_ENG_..."
         raise KbpError(f"no entry point in {path} expands to one of the queries, such as {example}; check --id-prefix")

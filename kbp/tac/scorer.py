@@ -7,7 +7,7 @@ from typing import Literal
 
 from kbp.errors import KbpError
 from kbp.records import Answer, Query
-from kbp.slots import SLOTS
+from kbp.slots import SLOTS, SlotTable
 from kbp.tac.assessments import Assessment
 from kbp.tac.ids import hop1_id
 from kbp.tac.measures import Counts, Row
@@ -80,7 +80,11 @@ def _child(line: Answer | Assessment) -> str:
 
 
 def score_with_assessments(
-    queries: Sequence[Query], assessments: Iterable[Assessment], answers: Iterable[Answer], policy: Policy
+    queries: Sequence[Query],
+    assessments: Iterable[Assessment],
+    answers: Iterable[Answer],
+    policy: Policy,
+    slots: SlotTable = SLOTS,
 ) -> list[Row]:
     """The official rows for answers that have passed validation. Assessments of other queries are left out."""
     pool = _Pool(queries, assessments, policy.match)
@@ -107,7 +111,7 @@ def score_with_assessments(
                 pool.parent_classes[child] = own_class
     rows = []
     for place in pool.classes.keys() | responses.keys() | orphans.keys():
-        truth, single = len(pool.classes[place] - {None}), SLOTS[place[2]].single
+        truth, single = len(pool.classes[place] - {None}), slots[place[2]].single
         tally = _tally(responses[place], orphans[place], single, policy)
         rows.append(Row(*place, Counts(gt=min(truth, 1) if single else truth, **tally)))
     return sorted(rows, key=lambda row: (row.name, row.slot))

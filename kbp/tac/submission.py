@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kbp.errors import KbpError
 from kbp.records import Answer
-from kbp.slots import SLOTS
+from kbp.slots import SLOTS, SlotTable
 from kbp.tac.queries import QuerySet
 from kbp.tac.spans import DocSpan, format_spans, normal_form, parse_spans
 from kbp.tac.tables import at_line, read_table, write_table, wrong_columns
@@ -59,13 +59,13 @@ def _single_hop(query_set: QuerySet, lines: list[list[str]], run_id: str) -> Ite
         yield from fills[query.id, query.slot] or [[query.id, query.slot, run_id, "NIL"]]
 
 
-def read_submission(path: Path) -> list[Answer]:
+def read_submission(path: Path, slots: SlotTable = SLOTS) -> list[Answer]:
     """The answers in either set of columns, as written and in order. `kbp.tac.validation` applies NIST's rules."""
     answers = []
     for number, columns in read_table(path):
         if not is_nil(columns):
             with at_line(path, number):
-                answers.append(parse_answer(columns))
+                answers.append(parse_answer(columns, slots))
     return answers
 
 
@@ -73,12 +73,12 @@ def is_nil(columns: list[str]) -> bool:
     return columns[3:] == ["NIL"]
 
 
-def parse_answer(columns: list[str]) -> Answer:
+def parse_answer(columns: list[str], slots: SlotTable) -> Answer:
     """The answer on a line. The 2014 columns give no type, so theirs is the first that the slot allows."""
     if len(columns) not in (7, 8):
         raise wrong_columns(columns, "8 (or, for 2014, 7)")
     query_id, name, _, provenance, filler, *given_type, filler_provenance, confidence = columns
-    slot = SLOTS[name]
+    slot = slots[name]
     if given_type:
         type = given_type[0].upper()
     else:

@@ -8,6 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
+from kbp.corpus import document_id
 from kbp.errors import InputError, KbpError
 from kbp.files import read_text
 from kbp.records import Answer
@@ -73,7 +74,7 @@ def validate_queries(query_set: QuerySet, doc_lengths: Mapping[str, int] | None 
     for id, entry in {query.id: query.entry for query in query_set.queries}.items():
         if not _OFFICIAL_ID.search(id):
             causes.append(f"query {id}: NIST's tools need an id that ends in _ and digits, or _ and 10 hex digits")
-        if entry and (cause := _outside((entry.doc_id, entry.start or 0, entry.end or 0), doc_lengths)):
+        if entry and (cause := _outside((document_id(entry.doc_id), entry.start or 0, entry.end or 0), doc_lengths)):
             causes.append(f"query {id}: {cause}")
     return Validation([Problem("warning", None, cause) for cause in causes], [], [])
 
@@ -118,7 +119,7 @@ class _Checker:
     """Checks lines in order, since each hop-0 line makes a hop-1 id known."""
 
     def __init__(self, query_set: QuerySet, doc_lengths: Mapping[str, int] | None) -> None:
-        self.single_hop, self.doc_lengths = query_set.single_hop, doc_lengths
+        self.single_hop, self.slots, self.doc_lengths = query_set.single_hop, query_set.slots, doc_lengths
         # For each known id, the slots that it asks, each with the slot to ask next.
         self.asked: dict[str, dict[str, str | None]] = defaultdict(dict)
         for query in query_set.queries:
@@ -169,7 +170,7 @@ class _Checker:
         if not nil:
             columns[3], columns[-2] = self._provenance(columns[3]), self._provenance(columns[-2])
             columns[-1] = self._confidence(columns[-1])
-            answer = parse_answer(columns)
+            answer = parse_answer(columns, self.slots)
             if not self.single_hop:
                 columns[TYPE_COLUMN] = answer.filler_type
         if query_id not in self.asked:

@@ -50,7 +50,7 @@ class PatternExtractor:
                 fired = [p for p in self._surface.get((relation, i < j), ()) if p.matches(text, first, second)]
                 if paths:
                     fired += [
-                        p for p in self._dependency.get(relation, ()) if p.between.fullmatch(paths[p.subject_first])
+                        p for p in self._dependency.get(relation, ()) if p.matches_path(paths[p.subject_first])
                     ]
                 if fired:
                     best = max(fired, key=lambda pattern: pattern.confidence)
