@@ -14,6 +14,7 @@ from kbp.errors import InputError
 
 _HIDDEN = re.compile(r"\.|~\$|.*~$|(?:__MACOSX|Thumbs\.db|desktop\.ini)$")
 _ABOUT_THE_CORPUS = re.compile(r"(?:README|LICEN[CS]E|COPYING)(?:\.(?:txt|md|rst|html|pdf))?", re.IGNORECASE)
+_RUN_OUTPUTS = ("stages", "submission.tsv", "report.html", "run.json")
 
 
 class Source(NamedTuple):
@@ -39,7 +40,7 @@ class Listing:
             identity = (status.st_dev, status.st_ino, "" if is_folder else path.name)
             if not is_folder and not stat.S_ISREG(status.st_mode):
                 raise OSError("neither a file nor a folder")
-            if is_folder and not named and self._is_our_output(path):
+            if is_folder and not named and (path.name == "kbp-out" or (self.cache and path.samefile(self.cache))):
                 self.skipped[NOT_A_DOCUMENT] += 1
             elif identity not in self._seen:
                 self._seen.add(identity)
@@ -54,20 +55,14 @@ class Listing:
             self.failures.append(failure)
 
     def _enter(self, folder: Path) -> None:
+        outputs = _RUN_OUTPUTS if (folder / "stages" / "hop0-queries.jsonl").exists() else ()
         for path in sorted(folder.iterdir(), key=lambda path: path.name):
             if _HIDDEN.match(path.name):
                 self.skipped["hidden"] += 1
-            elif _ABOUT_THE_CORPUS.fullmatch(path.name):
+            elif path.name in outputs or _ABOUT_THE_CORPUS.fullmatch(path.name):
                 self.skipped[NOT_A_DOCUMENT] += 1
             else:
                 self.visit(path, named=False)
-
-    def _is_our_output(self, folder: Path) -> bool:
-        return (
-            folder.name == "kbp-out"
-            or ((folder / "submission.tsv").exists() and (folder / "stages").exists())
-            or (self.cache is not None and folder.samefile(self.cache))
-        )
 
 
 def list_files(paths: Sequence[Path], *, cache: Path | None = None) -> Listing:

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from kbp.cache import Cache, digest, shipped_versions
 from kbp.corpus.index import Index
 from kbp.pipeline.runner.reader import Mentions, Reader
-from kbp.pipeline.runner.workers import Job, Progress, Workers
+from kbp.pipeline.runner.workers import Job, Progress, Work, Workers
 from kbp.records import AnnotatedDocument, Candidate, Passage, RelationMention
 
 
@@ -19,6 +19,9 @@ class Annotations(Mapping[str, AnnotatedDocument]):
 
     def json(self, passage_id: str) -> bytes:
         return self.cache[self.cache_keys[passage_id]]
+
+    def only(self, passage_ids: Iterable[str]) -> "Annotations":
+        return Annotations(self.cache, {id: self.cache_keys[id] for id in passage_ids})
 
     def __getitem__(self, passage_id: str) -> AnnotatedDocument:
         return self._load(passage_id)
@@ -35,19 +38,14 @@ class Annotations(Mapping[str, AnnotatedDocument]):
 
 class Library:
     def __init__(self, index: Index, reader: Reader, progress: Progress) -> None:
-        self.index, self.reader = index, reader
+        self.index, self.reader, self.progress = index, reader, progress
         self.cache = Cache(reader.settings.cache)
         self.workers = Workers(reader, self.cache, progress)
 
-    def _annotation_key(self, passage: Passage) -> bytes:
-        return digest(shipped_versions()["annotation"], self.reader.annotation_version, passage.model_dump_json())
-
-    def _extraction_key(self, annotation_key: bytes, asked: str) -> bytes:
-        return digest(shipped_versions()["extraction"], self.reader.extraction_version, annotation_key.hex(), asked)
-
     def annotations(self, passages: Iterable[Passage]) -> Annotations:
         """A passage that could not be annotated is left out, and is among the workers' failures."""
-        jobs = [Job(self._annotation_key(p), p.id, partial(tuple, [p])) for p in passages]
+        versions = shipped_versions()["annotation"], self.reader.annotation_version
+        jobs = [Job(digest(*versions, p.model_dump_json()), p.id, partial(tuple, [p])) for p in passages]
         self.workers.complete("Annotating", Reader.annotate, jobs)
         return Annotations(self.cache, {job.passage_id: job.key for job in jobs if job.key in self.cache})
 
@@ -56,31 +54,31 @@ class Library:
     ) -> list[RelationMention]:
         """Judge the candidates of each passage; None stands for all of them."""
         jobs = [
-            Job(self._extraction_key(docs.cache_keys[id], repr(some)), id, partial(_with_json, docs, id, some))
+            self._job(docs, id, repr(some and [(c.subject, c.filler, c.relations) for c in some]), some)
             for id, some in candidates.items()
         ]
-        self.workers.complete("Extracting", _extract, jobs)
-        return list(self._results(jobs))
+        return list(self._extracted(_extract, jobs))
 
     def read(self, passages: Iterable[Passage]) -> Iterator[RelationMention]:
-        threshold = str(self.reader.settings.min_confidence)
-        jobs = [
-            Job(self._extraction_key(self._annotation_key(p), threshold), p.id, partial(tuple, [p])) for p in passages
-        ]
-        self.workers.complete("Reading", Reader.read, jobs)
-        return self._results(jobs)
+        """Every mention that passes the threshold."""
+        self.workers.failures.clear()
+        docs, threshold = self.annotations(passages), str(self.reader.settings.min_confidence)
+        return self._extracted(_confident, [self._job(docs, id, threshold) for id in docs])
 
-    def _results(self, jobs: list[Job]) -> Iterator[RelationMention]:
+    def _job(self, docs: Annotations, id: str, asked: str, *arguments: object) -> Job:
+        key = digest(shipped_versions()["extraction"], self.reader.extraction_version, docs.cache_keys[id].hex(), asked)
+        return Job(key, id, lambda: (docs.json(id), *arguments))
+
+    def _extracted(self, work: Work, jobs: list[Job]) -> Iterator[RelationMention]:
+        self.workers.complete("Extracting", work, jobs)
         for job in jobs:
             if job.key in self.cache:
                 yield from Mentions.model_validate_json(self.cache[job.key]).mentions
 
 
-def _with_json(
-    docs: Annotations, id: str, candidates: Sequence[Candidate] | None
-) -> tuple[bytes, Sequence[Candidate] | None]:
-    return docs.json(id), candidates
-
-
 def _extract(reader: Reader, doc: bytes, candidates: Sequence[Candidate] | None) -> Mentions:
     return reader.extract(AnnotatedDocument.model_validate_json(doc), candidates)
+
+
+def _confident(reader: Reader, doc: bytes) -> Mentions:
+    return reader.confident(AnnotatedDocument.model_validate_json(doc))

@@ -50,11 +50,14 @@ class Reader:
         candidates = find_candidates(doc, slots) if candidates is None else candidates
         return Mentions(mentions=extract(doc, candidates, self.extractors, slots))
 
-    def read(self, passage: Passage) -> Mentions:
+    def confident(self, doc: AnnotatedDocument) -> Mentions:
         """Every mention that passes the threshold, for each coreferent pair in its sentence."""
-        doc = self.annotate(passage)
         confident = [m for m in self.extract(doc).mentions if m.confidence >= self.settings.min_confidence]
         return Mentions(mentions=list(with_coreferents(doc, confident)))
+
+    def rehearse(self) -> None:
+        """Put every model to work."""
+        self.extract(self.annotate(Passage(doc_id="rehearsal", text="John Smith lives in Paris. He is a teacher.")))
 
 
 def make_reader(settings: Settings, annotator: Annotator | None, extractors: Sequence[Extractor] | None) -> Reader:

@@ -5,15 +5,19 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from kbp.cache import digest, pack, shipped_versions
+from kbp.cache import Cache, digest, pack, shipped_versions
 from kbp.pipeline.expand import answer
 from kbp.pipeline.runner.library import Annotations, Library
+from kbp.pipeline.runner.stage_checks import Checker
 from kbp.pipeline.runner.stage_files import FILES, read_records, write_lines
 from kbp.pipeline.runner.stages import STAGES, Hop
 from kbp.records import AnnotatedDocument, Answer, Query
 from kbp.slots import SlotTable
+
+_STORED = [stage for stage in STAGES if stage != "annotate"]
 
 
 @dataclass
@@ -23,7 +27,7 @@ class Run:
     failures: dict[str, str] = field(default_factory=dict)  # Why a passage could not be read, by its id.
     seconds: Counter[str] = field(default_factory=Counter)  # By stage.
 
-    @property
+    @cached_property
     def answers(self) -> list[Answer]:
         """The submission's lines: hop 0, then hop 1."""
         return [answer(fact, self.slots) for hop in self.hops for fact in hop.facts if not fact.dropped]
@@ -61,23 +65,28 @@ def _run_hop(queries: list[Query], library: Library, seconds: Counter[str]) -> H
     versions = (*shipped_versions().values(), reader.annotation_version, reader.extraction_version)
     key = digest(*versions, reader.settings.version, library.index.fingerprint, *_lines(hop, "queries"))
     if key in library.cache:
-        return _restore(hop, json.loads(library.cache[key]))
+        return _restore(hop, key, library.cache)
     for name, stage in STAGES.items():
         start = time.perf_counter()
         stage(hop, library)
         seconds.update({name: time.perf_counter() - start})
     if not library.workers.failures:
-        stored: dict[str, object] = {stage: list(_lines(hop, stage)) for stage in STAGES if stage != "annotate"}
-        stored["annotate"] = {id: key.hex() for id, key in hop.docs.cache_keys.items()}
-        library.cache.store([(key, pack(json.dumps(stored).encode()))])
+        _store(hop, key, library.cache)
     return hop
 
 
-def _restore(hop: Hop, stored: dict[str, dict[str, str]]) -> Hop:
-    hop.docs.cache_keys.update({id: bytes.fromhex(key) for id, key in stored.pop("annotate").items()})
-    for stage, lines in stored.items():
+def _store(hop: Hop, key: bytes, cache: Cache) -> None:
+    """Under the hop's own key go the keys of its annotations, which are in the cache already."""
+    values = {key: json.dumps({id: key.hex() for id, key in hop.docs.cache_keys.items()})}
+    values |= {key + stage.encode(): "\n".join(_lines(hop, stage)) for stage in _STORED}
+    cache.store([(key, pack(value.encode())) for key, value in values.items()])
+
+
+def _restore(hop: Hop, key: bytes, cache: Cache) -> Hop:
+    hop.docs.cache_keys.update({id: bytes.fromhex(key) for id, key in json.loads(cache[key]).items()})
+    for stage in _STORED:
         name, type = FILES[stage]
-        setattr(hop, name, list(map(type.model_validate_json, lines)))
+        setattr(hop, name, list(map(type.model_validate_json, cache[key + stage.encode()].splitlines())))
     return hop
 
 
@@ -90,15 +99,21 @@ def _lines(hop: Hop, stage: str) -> Iterable[str]:
 def run_stage(stage: str, out: Path, number: int, library: Library) -> None:
     """Run one stage of one hop from the files of the stages before it, and write its own."""
     hop = Hop([], Annotations(library.cache, {}))
-    for earlier in list(FILES)[: list(FILES).index(stage)]:
-        name, type = FILES[earlier]
-        if earlier != "annotate":
-            setattr(hop, name, list(read_records(out, number, earlier, type)))
-            continue
-        for doc in read_records(out, number, earlier, AnnotatedDocument):
+    earlier = list(FILES)[: list(FILES).index(stage)]
+    check = Checker(
+        library.reader.knowledge.slots, library.index.passage_ids(), hop.docs if "annotate" in earlier else None
+    )
+    if "annotate" in earlier:  # First, since the other records point into it.
+        earlier.remove("annotate")
+        for doc in read_records(out, number, "annotate", AnnotatedDocument, check):
             line = doc.model_dump_json()
-            hop.docs.cache_keys[doc.passage.id] = digest(line)
-            library.cache.store([(digest(line), pack(line.encode()))])
+            key = hop.docs.cache_keys[doc.passage.id] = digest(line)
+            if key not in library.cache:
+                library.cache.store([(key, pack(line.encode()))])
+    for source in earlier:
+        name, type = FILES[source]
+        setattr(hop, name, list(read_records(out, number, source, type, check)))
+    library.workers.failures.clear()
     STAGES[stage](hop, library)
     write_lines(out, number, stage, _lines(hop, stage))
     if stage == "expand" and number == 0:

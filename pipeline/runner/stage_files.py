@@ -1,13 +1,13 @@
 """The stages' records as JSONL: `hop0-retrieve.jsonl` and so on, each under a line that gives its format."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import ValidationError
 
-from kbp.errors import InputError
+from kbp.errors import InputError, KbpError
 from kbp.files import write_whole
 from kbp.records import AnnotatedDocument, Candidate, Entity, Fact, Hit, Query, Record, RelationMention
 
@@ -37,18 +37,27 @@ def write_lines(out: Path, hop: int, stage: str, lines: Iterable[str]) -> None:
         file.writelines(line + "\n" for line in lines)
 
 
-def read_records(out: Path, hop: int, stage: str, type: type[R]) -> Iterator[R]:
+def read_records(
+    out: Path, hop: int, stage: str, type: type[R], check: Callable[[R], None] = lambda record: None
+) -> Iterator[R]:
+    """A KbpError from `check` is reported with the record's line."""
     path = stage_file(out, hop, stage)
     try:
         with path.open("rb") as file:
             _check_header(path, file.readline(), stage)
             for number, line in enumerate(file, 2):
+                if line.isspace():
+                    continue
                 try:
-                    yield from [type.model_validate_json(line)] if line.strip() else []
+                    check(record := type.model_validate_json(line))
                 except ValidationError as error:
                     raise InputError(path, describe(error), number) from error
+                except KbpError as error:
+                    raise InputError(path, str(error), number) from error
+                yield record
     except OSError as error:
-        raise InputError(path, f"{error.strerror}; `kbp run` or the stage before this one writes it") from error
+        writer = "`kbp stage retrieve --queries FILE`" if (hop, stage) == (0, "queries") else "an earlier stage"
+        raise InputError(path, f"{error.strerror}; `kbp run` or {writer} writes it") from error
 
 
 def describe(error: ValidationError) -> str:

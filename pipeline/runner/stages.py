@@ -1,16 +1,17 @@
 """The seven stages in order. Each fills one field of a `Hop` from the fields before it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 
+from kbp.errors import KbpError
 from kbp.pipeline.candidates import find_candidates
 from kbp.pipeline.expand import expand
 from kbp.pipeline.infer import infer
 from kbp.pipeline.link import link
 from kbp.pipeline.retrieve import Entry, correction, locate, retrieve
 from kbp.pipeline.runner.library import Annotations, Library
+from kbp.pipeline.runner.workers import describe_fault
 from kbp.records import Candidate, Entity, Fact, Hit, Passage, Query, RelationMention
 
 
@@ -27,25 +28,43 @@ class Hop:
     facts: list[Fact] = field(default_factory=list)
     next_queries: list[Query] = field(default_factory=list)
 
+    def only(self, passage_ids: Iterable[str]) -> "Hop":
+        """As if no other passage had been annotated."""
+        docs = self.docs.only(passage_ids)
+        return replace(
+            self,
+            docs=docs,
+            hits=[
+                h.model_copy(update={"anchor": None}) if h.anchor and h.anchor[0] not in docs else h for h in self.hits
+            ],
+            entities=[e.model_copy(update={"chains": [c for c in e.chains if c[0] in docs]}) for e in self.entities],
+            mentions=[mention for mention in self.mentions if mention.passage_id in docs],
+        )
+
+
+Stage = Callable[[Hop, Library], None]
+
 
 def _retrieve(hop: Hop, library: Library) -> None:
     """An entry point's passage is annotated first, since its coreference gives the aliases to search for."""
     slots, limit = library.reader.knowledge.slots, library.reader.settings.max_passages
-    entries = [locate(query, library.index) for query in hop.queries]
-    docs = library.annotations({entry.passage.id: entry.passage for entry in entries if entry.passage}.values())
+
+    def annotated(entries: list[Entry]) -> tuple[list[Entry], Annotations]:
+        docs = library.annotations({entry.passage.id: entry.passage for entry in entries if entry.passage}.values())
+        return [e if e.passage and e.passage.id in docs else Entry(note=e.note) for e in entries], docs
 
     def corrected(query: Query, entry: Entry) -> Entry:
-        if not entry.passage or not entry.span or entry.passage.id not in docs:
-            return Entry(note=entry.note)
+        if not entry.passage or not entry.span:
+            return entry
         given = correction(query, slots[query.slot], entry.span, docs[entry.passage.id])
         return replace(entry, passage=entry.passage.model_copy(update={"given": given})) if given else entry
 
-    entries = list(map(corrected, hop.queries, entries))
-    docs = library.annotations({entry.passage.id: entry.passage for entry in entries if entry.passage}.values())
-    hop.hits = [
-        retrieve(query, slots[query.slot], entry, docs, library.index, limit=limit)
-        for query, entry in zip(hop.queries, entries, strict=True)
-    ]
+    entries, docs = annotated([locate(query, library.index) for query in hop.queries])
+    entries, docs = annotated(list(map(corrected, hop.queries, entries)))
+    hop.hits = []
+    for query, entry in zip(hop.queries, entries, strict=True):
+        hop.hits.append(retrieve(query, slots[query.slot], entry, docs, library.index, limit=limit))
+        library.progress("Searching", len(hop.hits), len(entries))
 
 
 def _annotate(hop: Hop, library: Library) -> None:
@@ -72,7 +91,9 @@ def _candidates(hop: Hop, library: Library) -> None:
 
 
 def _extract(hop: Hop, library: Library) -> None:
-    by_passage = {id: list(group) for id, group in groupby(hop.candidates, lambda candidate: candidate.passage_id)}
+    by_passage = defaultdict(list)
+    for candidate in hop.candidates:
+        by_passage[candidate.passage_id].append(candidate)
     hop.mentions = library.mentions(hop.docs, by_passage)
 
 
@@ -84,12 +105,40 @@ def _expand(hop: Hop, library: Library) -> None:
     hop.next_queries = expand(hop.queries, hop.facts, library.reader.knowledge.slots)
 
 
-STAGES: dict[str, Callable[[Hop, Library], None]] = {
+def _sparing(task: str, stage: Stage) -> Stage:
+    """A stage that reads all the passages at once, made to go on without those on which it fails."""
+
+    def culprits(hop: Hop, library: Library, ids: list[str]) -> dict[str, str]:
+        try:
+            stage(hop.only(ids), library)
+        except Exception as error:
+            if len(ids) <= 1:
+                return dict.fromkeys(ids, f"{task}: {describe_fault(error)}")
+            return culprits(hop, library, ids[: len(ids) // 2]) | culprits(hop, library, ids[len(ids) // 2 :])
+        return {}
+
+    def spared(hop: Hop, library: Library) -> None:
+        library.progress(task, 0, None)
+        try:
+            stage(hop, library)
+        except KbpError:
+            raise
+        except Exception:
+            failures = culprits(hop, library, list(hop.docs))
+            library.workers.failures |= failures
+            vars(hop).update(vars(hop.only(id for id in hop.docs if id not in failures)))
+            stage(hop, library)
+        library.progress(task, 1, 1)
+
+    return spared
+
+
+STAGES: dict[str, Stage] = {
     "retrieve": _retrieve,
     "annotate": _annotate,
-    "link": _link,
-    "candidates": _candidates,
+    "link": _sparing("Linking", _link),
+    "candidates": _sparing("Pairing mentions", _candidates),
     "extract": _extract,
-    "infer": _infer,
+    "infer": _sparing("Inferring", _infer),
     "expand": _expand,
 }
