@@ -18,6 +18,9 @@ from kbp.pipeline.runner.run import Run, run_queries, run_stage
 from kbp.pipeline.runner.stage_files import stage_file, write_lines
 from kbp.pipeline.runner.workers import Progress
 from kbp.records import Query, RelationMention
+from kbp.report import write_report
+from kbp.report.contents import gather
+from kbp.report.grades import Grader
 from kbp.settings import Settings
 from kbp.slots import SlotTable
 from kbp.tac.queries import read_queries
@@ -56,20 +59,33 @@ class Corpus:
     @property
     def failures(self) -> list[InputError]:
         """The files and records that could not be read, and the documents that failed in the latest work."""
-        failed = self.library.workers.failures.items()
-        return [*self.index.failures, *(InputError(f"document {id.split(':')[0]}", cause) for id, cause in failed)]
+        failed = {id.split(":")[0]: cause for id, cause in self.library.workers.failures.items()}
+        return [*self.index.failures, *(InputError(f"document {id}", cause) for id, cause in failed.items())]
 
     def answer(self, queries: Sequence[Query]) -> Run:
         return run_queries(queries, self.library)
 
-    def run(self, queries: StrPath, out: StrPath = "kbp-out") -> Run:
-        """Answer a TAC query file, and write `submission.tsv`, `stages/` and `run.json` in `out`."""
+    def run(
+        self,
+        queries: StrPath,
+        out: StrPath = "kbp-out",
+        *,
+        key: StrPath | None = None,
+        assessments: StrPath | None = None,
+    ) -> Run:
+        """Answer a TAC query file, and write `submission.tsv`, `report.html`, `stages/` and `run.json` in `out`.
+
+        The report has the scores against `key` or `assessments`.
+        """
         query_set, out = read_queries(Path(queries), slots=self.slots), Path(out)
-        run = self.answer(query_set.queries)
-        run.write_stages(out)
-        with write_whole(out / "run.json") as file:
+        grader = Grader(query_set, key=key, assessments=assessments)
+        with write_whole(out / "run.json") as file:  # Opened first, so that a bad `out` is known at once.
+            run = self.answer(query_set.queries)
+            run.write_stages(out)
+            write_submission(out / "submission.tsv", query_set, run.answers)
+            grades = grader.grade(run.answers, out / "submission.tsv")
+            write_report(out / "report.html", gather(run, grades, documents=len(self.index), failures=self.failures))
             json.dump(self._record(run), file, indent=2)
-        write_submission(out / "submission.tsv", query_set, run.answers)
         return run
 
     def run_stage(self, stage: str, out: StrPath = "kbp-out", *, hop: int = 0, queries: StrPath | None = None) -> Path:

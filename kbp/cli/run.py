@@ -27,18 +27,23 @@ def run(
     assessments: Annotated[Path | None, typer.Option(help="Score against these assessments.")] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Answer TAC cold-start queries, and write a submission."""
+    """Answer TAC cold-start queries, and write a submission and a report."""
+    from kbp.report.grades import Grader
+
     query_set, submission = read_queries(queries, slots=known_slots(settings.knowledge)), out / "submission.tsv"
+    Grader(query_set, key=key, assessments=assessments)  # Refuses a bad file before the corpus is indexed.
     with opened(corpus, settings) as documents:
-        result = documents.run(queries, out)
+        result = documents.run(queries, out, key=key, assessments=assessments)
         tell(result.notes)
         counts = [sum(not fact.dropped for fact in hop.facts) for hop in result.hops]
         if not as_json:
             typer.echo(f"Answers at hop 0: {counts[0]}, at hop 1: {counts[1]}. Written to {submission}")
+            typer.echo(f"The evidence is in {out / 'report.html'}")
         if key or assessments:
             print_score(score_files(submission, query_set, key=key, assessments=assessments), as_json=as_json)
         elif as_json:
-            typer.echo(json.dumps({"submission": str(submission), "hop0": counts[0], "hop1": counts[1]}))
+            files = {"submission": str(submission), "report": str(out / "report.html")}
+            typer.echo(json.dumps(files | {"hop0": counts[0], "hop1": counts[1]}))
 
 
 @with_settings

@@ -1,0 +1,186 @@
+"""What the report shows. Each tuple becomes a JSON array, which `resources/report/page.js` unpacks by position."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from kbp.pipeline.runner.run import Run
+from kbp.records import Argument, Fact, Query, RelationMention
+from kbp.report.grades import Grades, Point, curve
+from kbp.tac.ids import hop1_id
+from kbp.tac.key import Judgement, Miss, fold
+from kbp.tac.measures import Counts, Measures, by_hop, micro
+
+MOST_FAINT = 5  # Of one query's fillers that were dropped for their low confidence. The stage files have them all.
+
+
+class Sentence(NamedTuple):
+    doc_id: str
+    start: int
+    text: str
+
+
+class Evidence(NamedTuple):
+    """Offsets count code points from the start of the sentence."""
+
+    sentence: int  # An index into the sentences.
+    subject: tuple[int, int]
+    filler: tuple[int, int]
+    confidence: float
+    pattern: str | None
+    rule: str | None
+    attention: list[tuple[int, int, float]]
+
+
+class Filler(NamedTuple):
+    name: str
+    confidence: float
+    evidence: list[int]  # Indices into the evidence.
+    dropped: str | None
+    verdict: str | None
+    next: "Question | None"
+
+
+class Question(NamedTuple):
+    id: str
+    name: str
+    slot: str
+    next_slot: str | None
+    passages: int | None  # How many were read, unless the answers came from a knowledge base.
+    linked: int  # How many of those speak of the entity.
+    note: str | None
+    fillers: list[Filler]
+    more_dropped: int
+    missed: list[tuple[str | None, str]]  # The name of the parent at hop 1, and of the answer.
+
+
+class Score(NamedTuple):
+    hop: str
+    measures: Measures
+    truth: int
+    right: int
+    wrong: int
+    curve: list[Point]
+
+
+class Contents(NamedTuple):
+    documents: int
+    answers: list[int]  # By hop.
+    drops: list[tuple[str, int]]  # By kind of reason.
+    scores: list[Score]
+    notes: list[str]
+    questions: list[Question]
+    evidence: list[Evidence]
+    sentences: list[Sentence]
+
+
+def gather(run: Run, grades: Grades, *, documents: int, failures: Iterable[Exception]) -> Contents:
+    def score(hop: str, counts: Counts) -> Score:
+        points = curve(grades.judgements, hop, counts.gt)
+        return Score(hop, counts.measures, counts.gt, counts.right, counts.wrong, points)
+
+    questions = _Questions(run, grades)
+    drops = Counter(fact.dropped.partition(":")[0] for hop in run.hops for fact in hop.facts if fact.dropped)
+    return Contents(
+        documents=documents,
+        answers=[sum(not fact.dropped for fact in hop.facts) for hop in run.hops],
+        drops=drops.most_common(),
+        scores=[score(hop, micro(rows)) for hop, rows in by_hop(grades.rows).items() if rows],
+        notes=[*map(str, failures), *grades.notes, *run.notes],
+        questions=list(map(questions.of, run.hops[0].queries)),
+        evidence=questions.evidence,
+        sentences=list(questions.sentences),
+    )
+
+
+class _Questions:
+    """Joins a run's records by query, and lists each sentence and each piece of evidence once."""
+
+    def __init__(self, run: Run, grades: Grades) -> None:
+        self.sentences: dict[Sentence, int] = {}
+        self.evidence: list[Evidence] = []
+        self._cited: dict[tuple[object, ...], int] = {}
+        self._hits = {(hit.query.id, hit.query.slot): hit for hop in run.hops for hit in hop.hits}
+        self._entities = {(e.query.id, e.query.slot): e for hop in run.hops for e in hop.entities if e.query}
+        self._next = {query.id: query for query in run.hops[1].queries}
+        self._missed: dict[str, list[Miss]] = defaultdict(list)
+        for miss in grades.missed:
+            self._missed[miss.query_id].append(miss)
+        self._facts: dict[tuple[str | None, str], list[tuple[Fact, str | None, str]]] = defaultdict(list)
+        answers, verdicts = iter(run.answers), map(_verdict, grades.judgements)  # Both follow the facts that were kept.
+        for fact in (fact for hop in run.hops for fact in hop.facts):
+            verdict, child = None, ""
+            if not fact.dropped:
+                verdict, line = next(verdicts, None), next(answers)
+                child = hop1_id(line.query_id, line.filler, line.filler_provenance)
+            self._facts[fact.query_id, fact.slot].append((fact, verdict, child))
+
+    def of(self, query: Query) -> Question:
+        key = query.id, query.slot
+        hit, entity = self._hits.get(key), self._entities.get(key)
+        fillers, faint = [], 0
+        for fact, verdict, child in self._facts[key]:
+            is_faint = (fact.dropped or "").startswith("low confidence")
+            faint += is_faint
+            if not is_faint or faint <= MOST_FAINT:
+                evidence = [self._cite(mention, fact) for mention in fact.evidence[: 1 if fact.dropped else None]]
+                next = self.of(self._next[child]) if child in self._next else None
+                fillers.append(Filler(fact.filler, fact.confidence, evidence, fact.dropped, verdict, next))
+        read = {id for id, _ in [*hit.passages, *filter(None, [hit.anchor])]} if hit else None
+        return Question(
+            id=query.id,
+            name=query.name,
+            slot=query.slot,
+            next_slot=query.next_slot,
+            passages=None if read is None else len(read),
+            linked=len({id for id, _ in entity.chains}) if entity else 0,
+            note=hit.note if hit else None,
+            fillers=fillers,
+            more_dropped=max(0, faint - MOST_FAINT),
+            missed=[
+                (_first(miss.parent.names) if miss.parent else None, _first(miss.names))
+                for miss in self._missed[query.id]
+                if miss.parent or miss.slot == query.slot
+            ],
+        )
+
+    def _cite(self, mention: RelationMention, fact: Fact) -> int:
+        subject, filler, origin = mention.subject, mention.filler, mention.sentence.start
+        if _is_reversed(mention, fact):
+            subject, filler = filler, subject
+        key = mention.passage_id, subject.start, filler.start, mention.relation, mention.rule, mention.confidence
+        if key not in self._cited:
+            self._cited[key] = len(self.evidence)
+            sentence = Sentence(mention.doc_id, origin, mention.sentence.text)
+            self.evidence.append(
+                Evidence(
+                    sentence=self.sentences.setdefault(sentence, len(self.sentences)),
+                    subject=(subject.start - origin, subject.end - origin),
+                    filler=(filler.start - origin, filler.end - origin),
+                    confidence=mention.confidence,
+                    pattern=mention.pattern,
+                    rule=mention.rule,
+                    attention=[(start - origin, end - origin, weight) for start, end, weight in mention.attention],
+                )
+            )
+        return self._cited[key]
+
+
+def _is_reversed(mention: RelationMention, fact: Fact) -> bool:
+    """Whether the fact's filler is the mention's subject."""
+    if mention.slot != fact.slot or mention.subject.type is not mention.filler.type:
+        return mention.slot != fact.slot
+
+    def likeness(argument: Argument) -> int:
+        words = {fold(word) for span in (argument, argument.name or argument) for word in span.text.split()}
+        return len(words & set(map(fold, fact.filler.split()))) - len(words & set(map(fold, fact.subject.split())))
+
+    return likeness(mention.subject) > likeness(mention.filler)  # The relation holds both ways, as marriage does.
+
+
+def _verdict(judgement: Judgement) -> str:
+    return "wrong parent" if judgement.wrong_parent else "duplicate" if judgement.duplicate else judgement.outcome
+
+
+def _first(names: Sequence[str]) -> str:
+    return names[0] if names else ""
