@@ -1,5 +1,6 @@
 """The Python interface, which the command line calls."""
 
+import datetime
 import json
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
@@ -8,25 +9,65 @@ from pathlib import Path
 
 from kbp.cache import shipped_versions
 from kbp.corpus.index import Index
-from kbp.errors import InputError
+from kbp.errors import InputError, KbpError
 from kbp.files import write_whole
+from kbp.graph import KnowledgeGraph
+from kbp.graph.entity_table import link_entities, read_entity_table
+from kbp.graph.exports import export
+from kbp.knowledge import load_knowledge
 from kbp.pipeline.annotate.analysis import Annotator
 from kbp.pipeline.extract.extractor import Extractor
+from kbp.pipeline.runner.ask import Reply, ask
+from kbp.pipeline.runner.build import build
+from kbp.pipeline.runner.extra import Extra
 from kbp.pipeline.runner.library import Library
 from kbp.pipeline.runner.reader import make_reader
 from kbp.pipeline.runner.run import Run, run_queries, run_stage
 from kbp.pipeline.runner.stage_files import stage_file, write_lines
+from kbp.pipeline.runner.text import read_facts
 from kbp.pipeline.runner.workers import Progress
-from kbp.records import Query, RelationMention
+from kbp.records import Answer, Query, RelationMention
 from kbp.report import write_report
 from kbp.report.contents import gather
 from kbp.report.grades import Grader
 from kbp.settings import Settings
+from kbp.slot_names import slots_named
 from kbp.slots import SlotTable
+from kbp.statements import Statement
+from kbp.tac.kb import read_kb
+from kbp.tac.kb_answers import answer_queries
 from kbp.tac.queries import read_queries
 from kbp.tac.submission import write_submission
 
 StrPath = str | PathLike[str]
+
+
+def facts(
+    text: str,
+    *,
+    date: datetime.date | None = None,
+    settings: Settings | None = None,
+    annotator: Annotator | None = None,
+    extractors: Sequence[Extractor] | None = None,
+) -> list[Statement]:
+    """Every fact that a text states, with no file written. `date` anchors expressions such as "on Monday"."""
+    return read_facts(text, date, make_reader(settings or Settings(), annotator, extractors))
+
+
+def run_from_kb(
+    kb: StrPath, queries: StrPath, out: StrPath = "kbp-out", *, settings: Settings | None = None
+) -> list[Answer]:
+    """Answer a TAC query file from a Cold Start knowledge base, or its folder, and write `submission.tsv` in `out`."""
+    slots, path = load_knowledge((settings or Settings()).knowledge).slots, Path(kb)
+    if path.suffix in (".jsonl", ".csv", ".graphml", ".ttl"):
+        raise InputError(path, "queries are answered from TAC's format, which `kbp build` writes as kb.tsv")
+    query_set, base = (
+        read_queries(Path(queries), slots=slots),
+        read_kb(path / "kb.tsv" if path.is_dir() else path, slots),
+    )
+    answers = answer_queries(base, query_set.queries)
+    write_submission(Path(out) / "submission.tsv", query_set, answers, base.run_id, keep_span_order=True)
+    return answers
 
 
 class Corpus:
@@ -50,7 +91,7 @@ class Corpus:
             encoding=self.settings.encoding,
             progress=lambda count: progress("Indexing", count, None),
         )
-        self.library = Library(self.index, reader, progress)
+        self.library = Library(self.index, reader, progress, Extra.open(self.settings, progress))
 
     @property
     def slots(self) -> SlotTable:
@@ -60,7 +101,36 @@ class Corpus:
     def failures(self) -> list[InputError]:
         """The files and records that could not be read, and the documents that failed in the latest work."""
         failed = {id.split(":")[0]: cause for id, cause in self.library.workers.failures.items()}
-        return [*self.index.failures, *(InputError(f"document {id}", cause) for id, cause in failed.items())]
+        return [
+            *self.index.failures,
+            *(self.library.extra.index.failures if self.library.extra else ()),
+            *(InputError(f"document {id}", cause) for id, cause in failed.items()),
+        ]
+
+    def ask(self, name: str, slot: str | None = None, next_slot: str | None = None) -> Reply:
+        """One slot, by its full or short name, of each entity of this name; with no slot, all of them.
+
+        `next_slot` is then asked of each answer.
+        """
+        if not any(map(str.isalnum, name)):
+            raise KbpError(f"{name!r} is not a name")
+        slots = slots_named(slot, self.slots) if slot else list(self.slots)
+        next_slots = slots_named(next_slot, self.slots) if next_slot else []
+        fillers = {first.filler_type(type) for first in slots for type in first.filler_types}
+        if next_slots and fillers.isdisjoint(second.subject_type for second in next_slots):
+            raise KbpError(
+                f"an answer to {slot} can have no {next_slot}. A second slot is asked of the first's answers."
+            )
+        return ask(" ".join(name.split()), slots, next_slots, self.library)
+
+    def build(self, out: StrPath | None = None, *, entities: StrPath | None = None) -> KnowledgeGraph:
+        """The whole knowledge base, linked to a table of `entities`, and written to the folder `out` in five formats."""
+        known = read_entity_table(Path(entities)) if entities else []
+        kb = build(self.library)
+        link_entities(kb, known)
+        if out:
+            export(kb, Path(out))
+        return kb
 
     def answer(self, queries: Sequence[Query]) -> Run:
         return run_queries(queries, self.library)

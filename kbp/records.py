@@ -265,6 +265,7 @@ class RelationMention(Record):
     pattern: str | None = None  # The pattern that fired.
     attention: list[tuple[int, int, float]] = []  # The characters that the LSTM attended to, with their weights.
     rule: str | None = None  # The inference that derived it from other mentions.
+    voter: int = 0  # The member of the model that found it, where they vote on facts.
 
 
 class Fact(Record):

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from platformdirs import user_cache_path
-from pydantic import Field, ModelWrapValidatorHandler, ValidationError, model_validator
+from pydantic import Field, ModelWrapValidatorHandler, ValidationError, ValidationInfo, field_validator, model_validator
+from pydantic_core import PydanticKnownError
 
 from kbp.errors import InputError, KbpError, SettingError, suggestion
 from kbp.files import read_text
@@ -13,13 +14,19 @@ from kbp.records import Record
 
 
 class Settings(Record):
-    min_confidence: float = Field(0.5, gt=0, le=1)
+    inference: Literal["pooled", "sum", "single-label"] = "pooled"
+    min_confidence: float = Field(0.5, gt=0, allow_inf_nan=False)
     max_passages: int = Field(100, gt=0)  # For each query.
     annotator: Literal["compact", "stanza", "corenlp"] = "compact"
     stanza_dir: Path | None = None
     model: Path | None = None  # A model from `kbp train`, in place of the shipped LSTM.
     knowledge: tuple[Path, ...] = ()  # The user's patterns, word lists and slots.
     encoding: str = "utf-8"
+
+    # The system of Surdeanu et al. (2011), with `inference`.
+    min_votes: int | None = Field(None, gt=0)  # Each member of the model infers its own facts, and they vote.
+    support: Literal["evidence", "closest"] = "evidence"  # What an answer cites.
+    extra_corpus: tuple[Path, ...] = ()  # Documents that lend evidence, and are never cited.
 
     # Parts that can be switched off, to measure what they add.
     patterns: bool = True
@@ -33,6 +40,13 @@ class Settings(Record):
     workers: int | None = Field(None, gt=0)  # By default, one for each core.
     scheduler: str | None = None  # The address of a Dask scheduler.
     device: str = "cpu"
+
+    @field_validator("min_confidence")
+    @classmethod
+    def _only_sums_exceed_one(cls, value: float, info: ValidationInfo) -> float:
+        if value > 1 and info.data.get("inference") == "pooled":
+            raise PydanticKnownError("less_than_equal", {"le": 1})
+        return value
 
     @model_validator(mode="wrap")
     @classmethod
@@ -64,9 +78,9 @@ def load_settings(path: Path | str | None = None, **overrides: object) -> Settin
         values = {name.replace("-", "_"): value for name, value in values.items()}
         for name in values.keys() & {"cache", "model", "stanza_dir"}:
             values[name] = path.parent / Path(str(values[name])).expanduser()
-        if files := values.get("knowledge"):
-            files = files if isinstance(files, list) else [files]
-            values["knowledge"] = [path.parent / Path(str(file)).expanduser() for file in files]
+        for name in values.keys() & {"knowledge", "extra_corpus"}:
+            files = values[name] if isinstance(values[name], list) else [values[name]]
+            values[name] = [path.parent / Path(str(file)).expanduser() for file in files]
     try:
         return Settings.model_validate(values | overrides)
     except SettingError as error:

@@ -3,13 +3,14 @@
 import gzip
 import json
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from kbp.errors import InputError
-from kbp.files import read_text
+from kbp.errors import InputError, KbpError
+from kbp.files import read_text, write_whole
 
 NO_RELATION = "no_relation"
 MAX_TOKENS = 1000
@@ -33,6 +34,8 @@ class Example(BaseModel):
     stanford_ner: list[str]
     stanford_head: list[int] | None = None
     stanford_deprel: list[str] | None = None
+    entity: str | None = None  # Whom the row is about. Folds keep an entity's rows together.
+    bag: str | None = None  # The fact that gave a distant label. At least one row of a bag states it.
     file: str = Field("examples", exclude=True)  # Where the row was read, for messages.
 
     @property
@@ -89,3 +92,10 @@ def read_examples(path: Path) -> list[Example]:
             name = f" (id {row['id']!r})" if "id" in row else ""
             raise InputError(path, f"row {number}{name}: {first_fault(error)}") from error
     return examples
+
+
+def write_examples(path: Path, examples: Iterable[Example]) -> None:
+    if path.suffix == ".gz":
+        raise KbpError(f"cannot write {path}: rows are written as plain JSON, so leave out .gz")
+    with write_whole(path) as file:
+        file.write("[\n" + ",\n".join(example.model_dump_json(exclude_none=True) for example in examples) + "\n]\n")

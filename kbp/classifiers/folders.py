@@ -24,11 +24,11 @@ class Selection(Record):
     members: list[str] = Field(min_length=1)
 
 
-def read_record(path: Path, kind: type[Stored]) -> Stored:
+def read_record(path: Path, kind: type[Stored], writer: str = "kbp train") -> Stored:
     try:
         return kind.model_validate_json(read_text(path))
     except ValidationError as error:
-        raise InputError(path, f"not as `kbp train` writes it: {first_fault(error)}") from error
+        raise InputError(path, f"not as `{writer}` writes it: {first_fault(error)}") from error
 
 
 def write_record(path: Path, record: Record) -> None:

@@ -36,6 +36,7 @@ class Settings(Record):
     word_dropout: float | None = Field(None, ge=0, lt=1)
 
     negatives: float = Field(1.0, ge=0, le=1)
+    at_least_one: bool = False  # Of each bag of distant labels, learn only from the likeliest row.
     optimizer: Optimizer = Optimizer.ADAM
     learning_rate: float | None = Field(None, gt=0, allow_inf_nan=False)
     vectors_rate: float = Field(0.1, ge=0, le=1)  # Pre-trained vectors learn at this share of the rate.

@@ -3,15 +3,17 @@
 import hashlib
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
+from kbp.classifiers.bags import likeliest
 from kbp.classifiers.classifier import Card, Classifier, labels_of, tokens_of
 from kbp.classifiers.examples import NO_RELATION, Example
 from kbp.classifiers.folders import CARD, CHECKPOINTS, SELECTION, Selection, read_record, write_record
+from kbp.classifiers.folds import disjoint_folds
 from kbp.classifiers.scores import Score, score
 from kbp.classifiers.settings import Arch, Optimizer, Settings
 from kbp.classifiers.vectors import read_vectors
@@ -21,9 +23,8 @@ from kbp.models.batching import batches
 from kbp.models.loop import Epoch, fit
 from kbp.records import Record
 
-FEWEST_STEPS = (
-    20  # In an epoch. A small file gets small batches, or it would stop early before it had learned anything.
-)
+# In an epoch. A small file gets small batches, or it would stop early before it had learned anything.
+FEWEST_STEPS = 20
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def _untrained(settings: Settings, examples: Sequence[Example], vectors: Path | 
         raise KbpError(f"every training row is labelled {NO_RELATION}, so there is nothing to learn")
     if vectors and settings.arch == Arch.LR:
         raise KbpError("lr uses no word vectors; leave out --vectors")
+    if settings.at_least_one and not any(example.bag for example in examples):
+        raise KbpError("--at-least-one needs rows with a `bag` field, as `kbp distant` writes them")
     vocabulary = Vocabulary.of([tokens_of(example, settings) for example in examples], settings.min_count)
     known = read_vectors(vectors, vocabulary.ids[0]) if vectors else {}
     if known:
@@ -87,7 +90,7 @@ def _claim(folder: Path, settings: Settings, data: Data) -> None:
     """Refuse a folder that holds other work, which resuming would silently pass off as this."""
     digest = hashlib.sha256(str(data.vectors and data.vectors.stat().st_size).encode())
     for example in (*data.train, *data.dev):
-        digest.update(example.model_dump_json().encode())
+        digest.update(example.model_dump_json(exclude_none=True).encode())
     origin, path = Origin(settings=settings, data=digest.hexdigest()), folder / "origin.json"
     if (folder / CARD).exists() or any((folder / CHECKPOINTS).glob("*")):
         old = read_record(path, Origin)
@@ -123,12 +126,13 @@ def _losses(
     tokens = sum(map(len, items)) // max(len(items) // settings.batch_size, FEWEST_STEPS)
 
     def epoch(rng: random.Random) -> Iterator[Tensor]:
-        groups = batches(range(len(items)), lambda i: len(items[i]), tokens, rng)
+        rows = likeliest(classifier, examples, items, rng) if settings.at_least_one else range(len(items))
+        groups = batches(rows, lambda i: len(items[i]), tokens, rng)
         for done, group in enumerate(groups, 1):
             with torch.autocast(device.type, torch.bfloat16, enabled=settings.bfloat16):
                 logits = classifier.network(Batch.of([items[i] for i in group], device))
             # Batches of long sentences hold fewer examples, each of which would otherwise count for more.
-            yield classifier.loss(logits.float(), labels[group]) * (len(group) * len(groups) / len(items))
+            yield classifier.loss(logits.float(), labels[group]) * (len(group) * len(groups) / len(rows))
             watcher.on_batch(done, len(groups))
 
     return epoch
@@ -138,7 +142,7 @@ def train(settings: Settings, data: Data, folder: Path, *, device: str = "cpu", 
     """Train, or resume, one classifier, and save the weights of the epoch with the best dev F1."""
     watcher = watcher or Watcher()
     if (folder / SELECTION).exists():
-        raise KbpError(f"{folder} holds several runs; choose another folder, or give --runs")
+        raise KbpError(f"{folder} holds several runs; choose another folder, or give --runs or --folds")
     examples = thin_negatives(data.train, settings.negatives, settings.seed)
     classifier = _untrained(settings, examples, data.vectors, device)
     dev = classifier.encode(data.dev)
@@ -167,6 +171,11 @@ def median(runs: Sequence[Run]) -> Run:
     return sorted(runs, key=lambda run: run.dev.f1)[(len(runs) - 1) // 2]
 
 
+def _refuse_single(folder: Path) -> None:
+    if (folder / CARD).exists():
+        raise KbpError(f"{folder} holds a single run; choose another folder, or leave out --runs and --folds")
+
+
 def train_runs(
     settings: Settings,
     data: Data,
@@ -178,8 +187,7 @@ def train_runs(
     watcher: Watcher | None = None,
 ) -> list[Run]:
     """Section 4.3: train from consecutive seeds, and let the folder stand for the median run, or for their vote."""
-    if (folder / CARD).exists():
-        raise KbpError(f"{folder} holds a single run; choose another folder, or leave out --runs")
+    _refuse_single(folder)
     done = [
         train(settings.model_copy(update={"seed": seed}), data, folder / f"seed-{seed}", device=device, watcher=watcher)
         for seed in range(settings.seed, settings.seed + runs)
@@ -187,4 +195,17 @@ def train_runs(
     write_record(
         folder / SELECTION, Selection(members=[run.folder.name for run in (done if ensemble else [median(done)])])
     )
+    return done
+
+
+def train_folds(
+    settings: Settings, data: Data, folder: Path, *, folds: int, device: str = "cpu", watcher: Watcher | None = None
+) -> list[Run]:
+    """Surdeanu et al. 2011: a model for each disjoint part of the entities. The folder stands for them all."""
+    _refuse_single(folder)
+    done = [
+        train(settings, replace(data, train=rows), folder / f"fold-{number}", device=device, watcher=watcher)
+        for number, rows in enumerate(disjoint_folds(data.train, folds, settings.seed))
+    ]
+    write_record(folder / SELECTION, Selection(members=[run.folder.name for run in done]))
     return done

@@ -4,7 +4,11 @@ import sys
 
 import typer
 
-from kbp.cli import download
+from kbp.cli import download, temporal
+from kbp.cli.ask import ask, slots
+from kbp.cli.build import build
+from kbp.cli.distant import distant, tune
+from kbp.cli.explain import explain
 from kbp.cli.run import extract, run, stage
 from kbp.cli.score import score
 from kbp.cli.train import evaluate, train
@@ -17,13 +21,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(download.app, name="download")
+app.command()(ask)
+app.command()(slots)
 app.command()(run)
+app.command()(explain)
+app.command()(build)
 app.command()(extract)
 app.command()(stage)
 app.command()(score)
 app.command()(validate)
 app.command()(train)
 app.command()(evaluate)
+app.command()(distant)
+app.command()(tune)
+app.add_typer(temporal.app, name="temporal")
 
 
 def main() -> None:

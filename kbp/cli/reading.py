@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from kbp.api import Corpus
 
 CorpusOption = Annotated[list[Path], typer.Option("--corpus", help="A folder or a file of documents. Repeat for more.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+ConfigOption = Annotated[Path | None, typer.Option(help="A TOML file of settings, for its knowledge files.")]
 KnowledgeOption = Annotated[list[Path] | None, typer.Option(help="A file that defines your own slots.")]
 MOST_SHOWN = 20  # Failures and notes. run.json has them all.
 
@@ -40,6 +42,10 @@ _OPTIONS = [
     _option("model", Path, "A model from `kbp train`, in place of the shipped LSTM."),
     _option("patterns", bool, "Whether to use the patterns.", "--patterns/--no-patterns"),
     _option("lstm", bool, "Whether to use the LSTM, or the --model.", "--lstm/--no-lstm"),
+    _option("inference", Literal["pooled", "sum", "single-label"], "How mentions add up. By default, pooled."),
+    _option("min_votes", int, "Keep the answers that this many members of the --model propose."),
+    _option("support", Literal["evidence", "closest"], "What an answer cites. By default, its strongest evidence."),
+    _option("extra_corpus", list[Path], "Documents that lend evidence but are never cited. Repeat for more."),
     _option("workers", int, "How many local processes. By default, one for each core."),
     _option("scheduler", str, "The address of a Dask scheduler, whose workers then do the reading."),
     _option("device", str, "cpu or cuda."),

@@ -30,6 +30,8 @@ def train(
     seed: Annotated[int, Option(help="The first run's seed.")] = USUAL.seed,
     runs: Annotated[int, Option(min=1, help="Train this many, and keep the one with the median dev F1.")] = 1,
     ensemble: Annotated[bool, Option("--ensemble", help="Keep all the runs, to vote.")] = False,
+    folds: Annotated[int, Option(min=1, help="Train one on each of this many parts of the entities, to vote.")] = 1,
+    at_least_one: Annotated[bool, Option("--at-least-one", help="Trust only the likeliest row of each bag.")] = False,
     mask: Annotated[bool, Option(help="Replace the two entities' words with their types.")] = USUAL.mask,
     position_attention: Annotated[bool, Option(help="Let pa-lstm's attention see positions.")] = True,
     word_dropout: Annotated[float | None, Option(show_default="0.04; 0.06 for sdp-lstm")] = None,
@@ -45,7 +47,7 @@ def train(
     bfloat16: Annotated[bool, Option("--bfloat16", help="Mixed precision, for hardware that has it.")] = False,
     device: Device = "cpu",
 ) -> None:
-    """Train a relation classifier of Zhang et al. 2017."""
+    """Train a relation classifier of Zhang et al. 2017 or Surdeanu et al. 2011."""
     options = {name: value for name, value in locals().items() if name in Settings.model_fields}
     try:
         settings = Settings(**options)
@@ -53,6 +55,8 @@ def train(
         raise KbpError(first_fault(error).replace("_", "-")) from error
     if ensemble and runs == 1:
         raise KbpError("--ensemble needs --runs 2 or more")
+    if folds > 1 and runs > 1:
+        raise KbpError("give either --folds or --runs")
     rows = read_examples(train), read_examples(dev)
 
     from kbp.classifiers import training
@@ -60,7 +64,9 @@ def train(
 
     data = training.Data(*rows, vectors)
     with show_progress() as watcher:
-        if runs == 1:
+        if folds > 1:
+            done = training.train_folds(settings, data, out, folds=folds, device=device, watcher=watcher)
+        elif runs == 1:
             done = [training.train(settings, data, out, device=device, watcher=watcher)]
         else:
             done = training.train_runs(
@@ -68,6 +74,8 @@ def train(
             )
     for run in done:
         typer.echo(f"{run.folder}: dev {_line(run.dev)}")
+    if folds > 1:
+        typer.echo(f"{out} stands for the vote of {folds} folds")
     if runs > 1:
         choice = f"the vote of {runs} runs" if ensemble else f"the median run, {training.median(done).folder.name}"
         typer.echo(f"{out} stands for {choice}")

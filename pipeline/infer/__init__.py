@@ -7,6 +7,7 @@ from kbp.names import compatible, core, is_acronym
 from kbp.pipeline.infer.constraints import constrain
 from kbp.pipeline.infer.implications import implied
 from kbp.pipeline.infer.pooling import Support, fullest, pooled, same_fillers
+from kbp.pipeline.infer.summing import single_label, summed
 from kbp.records import AnnotatedDocument, Entity, Fact, RelationMention, Type
 from kbp.settings import Settings
 from kbp.slots import Slot, SlotTable
@@ -26,7 +27,7 @@ def infer(
 ) -> list[Fact]:
     """The facts, kept and dropped, of the slot that each entity's query asks, or of all its slots if it has no query."""
     by_passage = defaultdict(list)
-    for mention in mentions:
+    for mention in single_label(mentions) if settings.inference == "single-label" else mentions:
         by_passage[mention.passage_id].append(mention)
     evidence = defaultdict(list)
     for passage_id, stated in by_passage.items():
@@ -68,7 +69,7 @@ def _supports(mention: RelationMention, chain: int, slots: SlotTable) -> Iterato
 
 def _fact(entity: Entity, slot: Slot, group: list[Support], settings: Settings) -> Fact:
     best = fullest(group)
-    confidence = round(pooled(group), 3)
+    confidence = round(pooled(group) if settings.inference == "pooled" else summed(s.mention for s in group), 3)
     dropped = None
     if _is_itself(entity, slot, best):
         dropped = "self-relation: the filler is the subject"

@@ -5,6 +5,8 @@ from functools import lru_cache, partial
 
 from kbp.cache import Cache, digest, shipped_versions
 from kbp.corpus.index import Index
+from kbp.pipeline.infer.support import EXTRA
+from kbp.pipeline.runner.extra import Extra
 from kbp.pipeline.runner.reader import Mentions, Reader
 from kbp.pipeline.runner.workers import Job, Progress, Work, Workers
 from kbp.records import AnnotatedDocument, Candidate, Passage, RelationMention
@@ -37,10 +39,13 @@ class Annotations(Mapping[str, AnnotatedDocument]):
 
 
 class Library:
-    def __init__(self, index: Index, reader: Reader, progress: Progress) -> None:
-        self.index, self.reader, self.progress = index, reader, progress
+    def __init__(self, index: Index, reader: Reader, progress: Progress, extra: Extra | None = None) -> None:
+        self.index, self.reader, self.progress, self.extra = index, reader, progress, extra
         self.cache = Cache(reader.settings.cache)
         self.workers = Workers(reader, self.cache, progress)
+
+    def passage(self, id: str) -> Passage:
+        return self.extra.passage(id) if self.extra and id.startswith(EXTRA) else self.index.passage(id)
 
     def annotations(self, passages: Iterable[Passage]) -> Annotations:
         """A passage that could not be annotated is left out, and is among the workers' failures."""

@@ -63,7 +63,8 @@ def _run_hop(queries: list[Query], library: Library, seconds: Counter[str]) -> H
     reader = library.reader
     hop = Hop(queries, Annotations(library.cache, {}))
     versions = (*shipped_versions().values(), reader.annotation_version, reader.extraction_version)
-    key = digest(*versions, reader.settings.version, library.index.fingerprint, *_lines(hop, "queries"))
+    corpora = library.index.fingerprint + (library.extra.index.fingerprint if library.extra else "")
+    key = digest(*versions, reader.settings.version, corpora, *_lines(hop, "queries"))
     if key in library.cache:
         return _restore(hop, key, library.cache)
     for name, stage in STAGES.items():

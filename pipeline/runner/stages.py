@@ -8,8 +8,10 @@ from kbp.errors import KbpError
 from kbp.pipeline.candidates import find_candidates
 from kbp.pipeline.expand import expand
 from kbp.pipeline.infer import infer
+from kbp.pipeline.infer.voting import vote
 from kbp.pipeline.link import link
 from kbp.pipeline.retrieve import Entry, correction, locate, retrieve
+from kbp.pipeline.runner.combination import ballots, supported, voters_mentions
 from kbp.pipeline.runner.library import Annotations, Library
 from kbp.pipeline.runner.workers import describe_fault
 from kbp.records import Candidate, Entity, Fact, Hit, Passage, Query, RelationMention
@@ -65,13 +67,15 @@ def _retrieve(hop: Hop, library: Library) -> None:
     for query, entry in zip(hop.queries, entries, strict=True):
         hop.hits.append(retrieve(query, slots[query.slot], entry, docs, library.index, limit=limit))
         library.progress("Searching", len(hop.hits), len(entries))
+    if library.extra:
+        hop.hits = [library.extra.widened(hit, slots[hit.query.slot].relation, limit=limit) for hit in hop.hits]
 
 
 def _annotate(hop: Hop, library: Library) -> None:
     def passages() -> Iterator[Passage]:
         for id, given in dict.fromkeys((hit.anchor[0], hit.given) for hit in hop.hits if hit.anchor):
             yield library.index.passage(":".join(id.split(":")[:2])).model_copy(update={"given": given})
-        yield from map(library.index.passage, dict.fromkeys(id for hit in hop.hits for id, _ in hit.passages))
+        yield from map(library.passage, dict.fromkeys(id for hit in hop.hits for id, _ in hit.passages))
 
     hop.docs = library.annotations(passages())
 
@@ -82,9 +86,10 @@ def _link(hop: Hop, library: Library) -> None:
 
 def _candidates(hop: Hop, library: Library) -> None:
     slots = library.reader.knowledge.slots
+    rivals = library.reader.settings.inference == "single-label"  # Any relation may take a pair from the one asked.
     wanted: dict[str, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
     for entity in hop.entities:
-        needs = slots[entity.query.slot].needs if entity.query else slots.relations
+        needs = slots[entity.query.slot].needs if entity.query and not rivals else slots.relations
         for passage_id, chain in entity.chains:
             wanted[passage_id][chain].update(needs)
     hop.candidates = [c for id, chains in wanted.items() for c in find_candidates(hop.docs[id], slots, chains)]
@@ -94,11 +99,19 @@ def _extract(hop: Hop, library: Library) -> None:
     by_passage = defaultdict(list)
     for candidate in hop.candidates:
         by_passage[candidate.passage_id].append(candidate)
-    hop.mentions = library.mentions(hop.docs, by_passage)
+    if library.reader.settings.min_votes:
+        hop.mentions = list(voters_mentions(library, hop.docs, by_passage))
+    else:
+        hop.mentions = library.mentions(hop.docs, by_passage)
 
 
 def _infer(hop: Hop, library: Library) -> None:
-    hop.facts = infer(hop.entities, hop.mentions, hop.docs, library.reader.knowledge.slots, library.reader.settings)
+    slots, settings = library.reader.knowledge.slots, library.reader.settings
+    if settings.min_votes:
+        facts = vote(ballots(hop.entities, hop.mentions, hop.docs, slots, settings), slots, settings)
+    else:
+        facts = infer(hop.entities, hop.mentions, hop.docs, slots, settings)
+    hop.facts = supported(facts, hop.hits, hop.entities, hop.docs, library)
 
 
 def _expand(hop: Hop, library: Library) -> None:
