@@ -25,6 +25,18 @@ types: install
 	$(BIN)/mypy --config-file $(CURDIR)/pyproject.toml --cache-dir $(CURDIR)/.mypy_cache -p kbp -p training; \
 	status=$$?; rm -rf $$tree; exit $$status
 
+.PHONY: demo wheel-check
+
+DEMO := --corpus examples/docs --config examples/settings.toml
+
+demo: install
+	$(BIN)/kbp run $(DEMO) --queries examples/queries.xml --key examples/key.jsonl --out kbp-out
+	@echo; echo "The answers (query, slot, filler, confidence):"; cut -f 1,2,5,8 kbp-out/submission.tsv; echo
+	$(BIN)/kbp ask "Mara Quill" spouse title $(DEMO)
+
+wheel-check: install
+	UV=$(BIN)/uv PYTHON=$(BIN)/python .ci/wheel-check
+
 # The papers' comparisons. VECTORS is a spaCy model's name or folder; PAPERS_FLAGS= trains without bfloat16.
 VECTORS ?= en_core_web_lg
 PAPERS_FLAGS ?= --bfloat16

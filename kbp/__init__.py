@@ -3,13 +3,25 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from kbp.errors import InputError, KbpError
+from kbp.errors import InputError, KbpError, SettingError
 from kbp.settings import Settings, load_settings
+from kbp.statements import Evidence, Statement
 
 if TYPE_CHECKING:
-    from kbp.api import Corpus
+    from kbp.api import Corpus, facts, run_from_kb
 
-__all__ = ["Corpus", "InputError", "KbpError", "Settings", "load_settings"]
+__all__ = [
+    "Corpus",
+    "Evidence",
+    "InputError",
+    "KbpError",
+    "SettingError",
+    "Settings",
+    "Statement",
+    "facts",
+    "load_settings",
+    "run_from_kb",
+]
 
 
 def __getattr__(name: str) -> object:

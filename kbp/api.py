@@ -124,7 +124,7 @@ class Corpus:
         return ask(" ".join(name.split()), slots, next_slots, self.library)
 
     def build(self, out: StrPath | None = None, *, entities: StrPath | None = None) -> KnowledgeGraph:
-        """The whole knowledge base, linked to a table of `entities`, and written to the folder `out` in five formats."""
+        """The whole knowledge base, linked to a table of `entities`, and written to `out` in five formats."""
         known = read_entity_table(Path(entities)) if entities else []
         kb = build(self.library)
         link_entities(kb, known)

@@ -6,14 +6,15 @@ from typing import Annotated, Literal
 
 import typer
 
-from kbp.cli.reading import CorpusOption, known_slots, opened, tell, with_settings
+from kbp.cli.reading import CorpusOption, JsonOption, known_slots, opened, tell, with_settings
 from kbp.cli.score import print_score, score_files
+from kbp.errors import KbpError
 from kbp.files import write_whole
+from kbp.records import Answer
 from kbp.settings import Settings
 from kbp.tac.queries import read_queries
 
 OutOption = Annotated[Path, typer.Option(help="The run's folder.")]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 Stage = Literal["retrieve", "annotate", "link", "candidates", "extract", "infer", "expand"]
 
 
@@ -21,7 +22,8 @@ Stage = Literal["retrieve", "annotate", "link", "candidates", "extract", "infer"
 def run(
     settings: Settings,
     queries: Annotated[Path, typer.Option(help="A TAC query file.")],
-    corpus: CorpusOption,
+    corpus: Annotated[list[Path] | None, typer.Option(help="A folder or a file of documents. Repeat for more.")] = None,
+    kb: Annotated[Path | None, typer.Option(help="Or a knowledge base in TAC's format, as from `kbp build`.")] = None,
     out: OutOption = Path("kbp-out"),
     key: Annotated[Path | None, typer.Option(help="Score against this answer key.")] = None,
     assessments: Annotated[Path | None, typer.Option(help="Score against these assessments.")] = None,
@@ -32,18 +34,31 @@ def run(
 
     query_set, submission = read_queries(queries, slots=known_slots(settings.knowledge)), out / "submission.tsv"
     Grader(query_set, key=key, assessments=assessments)  # Refuses a bad file before the corpus is indexed.
-    with opened(corpus, settings) as documents:
-        result = documents.run(queries, out, key=key, assessments=assessments)
-        tell(result.notes)
-        counts = [sum(not fact.dropped for fact in hop.facts) for hop in result.hops]
+
+    def summarise(answers: list[Answer], report: Path | None) -> None:
+        ids = {query.id for query in query_set.queries}
+        hop0 = sum(answer.query_id in ids for answer in answers)
         if not as_json:
-            typer.echo(f"Answers at hop 0: {counts[0]}, at hop 1: {counts[1]}. Written to {submission}")
-            typer.echo(f"The evidence is in {out / 'report.html'}")
+            typer.echo(f"Answers at hop 0: {hop0}, at hop 1: {len(answers) - hop0}. Written to {submission}")
+            if report:
+                typer.echo(f"The evidence is in {report}")
         if key or assessments:
             print_score(score_files(submission, query_set, key=key, assessments=assessments), as_json=as_json)
         elif as_json:
-            files = {"submission": str(submission), "report": str(out / "report.html")}
-            typer.echo(json.dumps(files | {"hop0": counts[0], "hop1": counts[1]}))
+            files = {"submission": str(submission), "report": report and str(report)}
+            typer.echo(json.dumps({**files, "hop0": hop0, "hop1": len(answers) - hop0}))
+
+    if kb and not corpus:
+        from kbp.api import run_from_kb
+
+        summarise(run_from_kb(kb, queries, out, settings=settings), None)
+    elif corpus and not kb:
+        with opened(corpus, settings) as documents:
+            result = documents.run(queries, out, key=key, assessments=assessments)
+            tell(result.notes)
+            summarise(result.answers, out / "report.html")
+    else:
+        raise KbpError("give either --corpus or --kb")
 
 
 @with_settings

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -50,7 +50,7 @@ def _parse_json(path: Path, number: int, line: str) -> Mapping[str, object] | In
 def read_csv(path: Path, stream: TextIO) -> Entries:
     lines = read_lines(path, stream)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
-    header, separator, header_line = _find_header(path, lines)
+    header, separator, header_line = find_header(path, lines, ("id", "text"))
     rows = csv.reader(lines, delimiter=separator[0], skipinitialspace=separator.endswith(" "), strict=True)
     while True:
         number = header_line + rows.line_num + 1
@@ -69,16 +69,16 @@ def read_csv(path: Path, stream: TextIO) -> Entries:
             yield from _read_record(path, number, dict(zip(header, row, strict=False)))
 
 
-def _find_header(path: Path, lines: Iterator[str]) -> tuple[list[str], str, int]:
-    """The columns, the separator and the line of the first row that names both an id and a text."""
+def find_header(path: Path, lines: Iterator[str], needed: Sequence[str]) -> tuple[list[str], str, int]:
+    """The columns, the separator and the line of the first row that names all the needed columns."""
     for number, line in enumerate(islice(lines, _LINES_BEFORE_HEADER), 1):
         for delimiter in ",;\t|":
             header = [_field(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
-            if {"id", "text"} <= set(header):
-                if repeated := [name for name in ("id", "text", "date") if header.count(name) > 1]:
+            if set(needed) <= set(header):
+                if repeated := [name for name in (*needed, "date") if header.count(name) > 1]:
                     raise InputError(path, f"more than one column is the {repeated[0]}; rename the others", number)
                 return header, f"{delimiter} " if f"{delimiter} " in line else delimiter, number
-    raise Skip("no id and text columns")
+    raise Skip(f"no {' and '.join(needed)} columns")
 
 
 def _field(heading: str) -> str:
