@@ -46,6 +46,9 @@ class Gazetteer:
         states = [(s.code, _ISO_DECORATION.sub("", s.name)) for s in pycountry.subdivisions if not s.parent_code]
         for code, name in [*states, *(entry.split(" ", 1) for entry in word_list("states"))]:
             self._places[fold(name)].add(Place(Type.STATE, code[:2], code))
+        for continent in geonames.get_continents().values():
+            self._places[fold(continent["name"])].add(Place(Type.LOCATION, ""))
+        self._large_cities: set[Name] = set()
         for city in geonames.get_cities().values():
             place = Place(
                 Type.CITY, city["countrycode"], f"US-{city['admin1code']}" * (city["countrycode"] == "US") or None
@@ -53,6 +56,7 @@ class Gazetteer:
             others = city["alternatenames"] if city["population"] > _LARGE_CITY else []
             for name in [city["name"], *(name for name in others if name.isascii() and name.istitle())]:
                 self._places[fold(name)].add(place)
+                self._large_cities.update([fold(name)] if others else [])
 
     def _add_country(self, code: str, name: str, nation: str) -> None:
         self._places[fold(name)].add(Place(Type.COUNTRY, code))
@@ -60,6 +64,9 @@ class Gazetteer:
 
     def places(self, name: str, type: Type | None = None) -> set[Place]:
         return {place for place in self._places.get(fold(name), ()) if type in (None, place.type)}
+
+    def is_large_city(self, name: str) -> bool:
+        return fold(name) in self._large_cities
 
     def nation(self, name: str) -> str | None:
         """The same word for "Germany", "German" and "Germans"."""

@@ -12,6 +12,8 @@ from kbp.resources import word_list
 
 Name = tuple[str, ...]
 
+GENDERS = {"he": "m", "him": "m", "his": "m", "himself": "m", "she": "f", "her": "f", "herself": "f"}
+
 _HONORIFICS = frozenset(word_list("honorifics"))
 _LEGAL_FORMS = frozenset(word_list("legal_forms"))
 _SMALL_WORDS = frozenset({"of", "the", "and", "for", "in", "on", "de", "s"})

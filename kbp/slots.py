@@ -1,7 +1,7 @@
 """The slot table, which drives the candidates, the inverses, the constraints, the scorer and the help text.
 
-Extractors predict *relations*, in one direction and with no regard to the kind of place: `born_in`. A slot is a relation read
-forwards or in reverse between two types: `per:city_of_birth`, `gpe:births_in_country`.
+Extractors predict *relations*, in one direction and with no regard to the kind of place: `born_in`. A slot is a
+relation read forwards or in reverse between two types: `per:city_of_birth`, `gpe:births_in_country`.
 """
 
 import csv

@@ -38,9 +38,10 @@ def locate(query: Query, index: Searchable) -> Entry:
     passages = index.passages_of(doc_id)
     if not passages:
         return Entry(note=f"the corpus has no document {doc_id}, so {query.name!r} was sought by name")
-    for passage in passages:
-        if start is not None and end is not None and passage.start <= start < end <= passage.start + len(passage.text):
-            if fold(passage.span(start, end).text) == fold(query.name):
+    if start is not None and end is not None:
+        for passage in passages:
+            within = passage.start <= start < end <= passage.start + len(passage.text)
+            if within and fold(passage.span(start, end).text) == fold(query.name):
                 return Entry(passage, passage.span(start, end))
     name = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, query.name.split())) + r"(?!\w)", re.IGNORECASE)
     found = [(p, p.span(p.start + m.start(), p.start + m.end())) for p in passages for m in name.finditer(p.text)]

@@ -4,11 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from datetime import date
 
+from kbp.pipeline.annotate.aliases import chain_aliases
 from kbp.pipeline.annotate.analysis import Analysis, Annotator, TokenRange
-from kbp.pipeline.annotate.anaphors import FIRST_PERSON, find_anaphors, resolve
+from kbp.pipeline.annotate.anaphors import FIRST_PERSON, agrees, find_anaphors
 from kbp.pipeline.annotate.fine_types import Draft, typed_mentions
 from kbp.pipeline.annotate.lexicon import Lexicon
-from kbp.pipeline.annotate.name_chains import chain_aliases, chain_names, merge
+from kbp.pipeline.annotate.name_chains import AGENTS, chain_names, merge
+from kbp.pipeline.annotate.resolver import resolve
 from kbp.pipeline.annotate.tokens import words_of
 from kbp.pipeline.annotate.values import normalise_date
 from kbp.records import AnnotatedDocument, Mention, Passage, Post, Type
@@ -35,9 +37,9 @@ def annotate(
     if coreference:
         anaphors = find_anaphors(drafts, words, analysis)
         if analysis.chains is None:
-            resolve(drafts, anaphors, words)
+            resolve(drafts, anaphors, words, analysis.tags)
         else:
-            _adopt(analysis.chains, drafts, anaphors)
+            _adopt(analysis.chains, drafts, anaphors, words)
         for post in passage.posts:
             _speak_as_author(post, drafts, anaphors, words, starts)
         drafts = _with_anaphors(drafts, anaphors, words)
@@ -70,7 +72,7 @@ def annotate(
     )
 
 
-def _adopt(chains: list[list[TokenRange]], drafts: list[Draft], anaphors: list[Draft]) -> None:
+def _adopt(chains: list[list[TokenRange]], drafts: list[Draft], anaphors: list[Draft], words: list[str]) -> None:
     """Follow the annotator's own coreference, between mentions that can be the same kind of thing."""
     mentions = [*drafts, *anaphors]
     covering = {i: mention for mention in mentions for i in range(mention.first, mention.last)}
@@ -78,7 +80,8 @@ def _adopt(chains: list[list[TokenRange]], drafts: list[Draft], anaphors: list[D
         members = [covering[last - 1] for _, last in chain if last - 1 in covering]
         leader = min((m for m in members if m.type.entity_type), key=lambda m: m.kind != "name", default=None)
         for member in members:
-            if leader and (member.type is leader.type or member.kind != "name"):
+            word = words[member.first].lower()
+            if leader and (member.type is leader.type or (member.kind != "name" and agrees(member, word, leader))):
                 merge(mentions, member.chain, leader)
 
 
@@ -96,17 +99,11 @@ def _with_anaphors(drafts: list[Draft], anaphors: list[Draft], words: list[str])
     named = {draft.chain for draft in drafts}
     sizes = Counter(anaphor.chain for anaphor in anaphors)
     titles = {draft.last - 1: draft for draft in drafts if draft.type is Type.TITLE}
-    kept = [
-        anaphor
-        for anaphor in anaphors
-        if anaphor.type.entity_type
-        and (
-            anaphor.chain in named
-            or (
-                anaphor.first not in titles and (sizes[anaphor.chain] > 1 or words[anaphor.first] not in ("it", "they"))
-            )
-        )
-    ]
+    kept = []
+    for anaphor in anaphors:
+        idle = anaphor.first in titles or (sizes[anaphor.chain] == 1 and words[anaphor.first] in ("it", "they"))
+        if anaphor.type.entity_type and (anaphor.chain in named or (anaphor.type in AGENTS and not idle)):
+            kept.append(anaphor)
     replaced = {anaphor.first for anaphor in kept}
     return sorted(
         [*(draft for draft in drafts if draft.last - 1 not in replaced), *kept], key=lambda draft: draft.first

@@ -13,7 +13,10 @@ from kbp.records import Type
 
 NAME_TYPES = [type for type in Type if type not in (Type.DATE, Type.NUMBER, Type.URL)]
 NAME_TAGS = 1 + 2 * len(NAME_TYPES)  # Outside; then the beginning of each type; then the inside of each type.
-POS_TAGS = ["NN", "NNS", "NNP", "NNPS", "JJ", "JJR", "JJS", "RB", "RBR", "RBS", "RP", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "MD", "IN", "TO", "CC", "CD", "DT", "PDT", "EX", "POS", "PRP", "PRP$", "WDT", "WP", "WP$", "WRB", "UH", "FW", "SYM", "HYPH", "$", ",", ".", ":", "``", "''", "-LRB-", "-RRB-"]
+POS_TAGS = (
+    "NN NNS NNP NNPS JJ JJR JJS RB RBR RBS RP VB VBD VBG VBN VBP VBZ MD IN TO CC CD DT PDT EX POS PRP PRP$ WDT "
+    "WP WP$ WRB UH FW SYM HYPH $ , . : `` '' -LRB- -RRB-"
+).split()
 _WINDOW = 64
 
 

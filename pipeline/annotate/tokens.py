@@ -11,7 +11,7 @@ from kbp.resources import word_list
 LONGEST_SENTENCE = 120  # Tokens. Longer ones are cut, which keeps the number of pairs linear in the text.
 
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f\u00ad]|&(?:[A-Za-z](?:acute|grave|uml|circ|tilde|cedil|ring|slash)|szlig);)"
-_APOSTROPHE = r"(?:['’]|&(?:apos|rsquo|#0?39|#8217|#x27);)"
+_APOSTROPHE = r"(?:['’´]|&(?:apos|rsquo|#0?39|#8217|#x27);)"
 _CLITIC = rf"{_APOSTROPHE}(?:[sSmd]|re|ve|ll)(?!{_LETTER})"
 _DOMAIN = r"(?:[\w-]{1,63}\.){1,6}(?:com|org|net|edu|gov|info|int|io|example|co\.[a-z]{2})(?:\.[a-z]{2})?\b"
 _URL_REST = r"""[^\s<>"”()\[\]]*[\w/]"""
@@ -33,9 +33,9 @@ _TOKEN = re.compile(
     )
 )
 _PLAIN = str.maketrans(
-    {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "‑": "-", "‐": "-", "—": "--", "\u00ad": None}
+    {"’": "'", "´": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "‑": "-", "‐": "-", "—": "--", "\u00ad": None}
 )
-_PARAGRAPH_END = re.compile(r"\u2029|\n[^\S\n]*\n|\n(?=[^\S\n]*[•*][ \t])")
+_PARAGRAPH_END = re.compile(r"\u2029|\n[^\S\n]*\n|\r[ \t]*\r|\n(?=[^\S\n]*[•*][ \t])")
 _OPENERS = frozenset(word_list("sentence_openers"))
 
 
@@ -71,6 +71,9 @@ def split_sentences(text: str, words: list[str], starts: list[int], ends: list[i
             starts[i] > paragraph_end
             or (stopped and not word[0].islower() and word not in ".,;:!?)")
             or (word in _OPENERS and words[i - 1][-1] == ".")
+            or (
+                words[i - 1] == "--" and i - first < 9 and words[first].isupper() and len(words[first]) > 2
+            )  # A dateline.
             or i - first >= LONGEST_SENTENCE
         ):
             sentences.append((first, i))

@@ -12,11 +12,11 @@ from functools import lru_cache
 from kbp.pipeline.annotate.tokens import URL
 from kbp.records import Type
 
-_MONTH_NAMES = ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
+_MONTH_NAMES = "January February March April May June July August September October November December".split()
 _MONTHS = {form: i for i, name in enumerate(_MONTH_NAMES, 1) for form in (name, name[:3], name[:3] + ".")}
 _MONTHS |= {"Sept": 9, "Sept.": 9}
-_WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
-_SMALL_NUMBERS = ["a", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_SMALL_NUMBERS = "a one two three four five six seven eight nine ten eleven twelve".split()
 _CLASSES = {
     "w": " ".join(_SMALL_NUMBERS[1:]) + " thirteen fourteen fifteen sixteen seventeen eighteen nineteen",
     "t": "twenty thirty forty fifty sixty seventy eighty ninety",

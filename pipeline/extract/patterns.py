@@ -49,9 +49,7 @@ class PatternExtractor:
             for relation in candidate.relations:
                 fired = [p for p in self._surface.get((relation, i < j), ()) if p.matches(text, first, second)]
                 if paths:
-                    fired += [
-                        p for p in self._dependency.get(relation, ()) if p.matches_path(paths[p.subject_first])
-                    ]
+                    fired += [p for p in self._dependency.get(relation, ()) if p.matches_path(paths[p.subject_first])]
                 if fired:
                     best = max(fired, key=lambda pattern: pattern.confidence)
                     predictions.append(
@@ -63,7 +61,7 @@ class PatternExtractor:
 
 
 def _paths(doc: AnnotatedDocument, subject: Mention, filler: Mention) -> dict[bool, str] | None:
-    """The parse's path from the subject (True) and from the filler (False): `<nsubj married >obj `. Negation voids it."""
+    """The path from the subject (True) and from the filler (False): `<nsubj married >obj `. Negation voids it."""
     import networkx as nx  # Slow to import, and the default annotator gives no parse.
 
     heads, deprels = doc.heads or [], doc.deprels or []

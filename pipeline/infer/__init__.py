@@ -25,7 +25,7 @@ def infer(
     slots: SlotTable,
     settings: Settings,
 ) -> list[Fact]:
-    """The facts, kept and dropped, of the slot that each entity's query asks, or of all its slots if it has no query."""
+    """The facts, kept and dropped, of the slot that each entity's query asks; with no query, of every slot."""
     by_passage = defaultdict(list)
     for mention in single_label(mentions) if settings.inference == "single-label" else mentions:
         by_passage[mention.passage_id].append(mention)

@@ -53,9 +53,9 @@ def _conflicts(one: Fact, other: Fact, slots: SlotTable) -> Iterator[str]:
     elif slots[one.slot].relation == slots[other.slot].relation and not _nested(one, other):
         yield "incompatible places"
     for early, late in ((one, other), (other, one)):
-        if (early.slot, late.slot) in _ORDERED and "XXXX" not in early.filler + late.filler:
-            if early.filler.replace("X", "0") > late.filler.replace("X", "9"):
-                yield "dates out of order"
+        dated = (early.slot, late.slot) in _ORDERED and "XXXX" not in early.filler + late.filler
+        if dated and early.filler.replace("X", "0") > late.filler.replace("X", "9"):
+            yield "dates out of order"
 
 
 def _nested(one: Fact, other: Fact) -> bool:

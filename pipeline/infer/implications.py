@@ -36,6 +36,8 @@ def implied(doc: AnnotatedDocument, mentions: Sequence[RelationMention], slots: 
     for m in likely:
         if m.relation == "top_member":
             yield derived(m, "employee", m.subject, m.filler, 1, "a top member is an employee")
+        elif m.relation == "founded_by" and m.filler.type is Type.PERSON:
+            yield derived(m, "employee", m.filler, m.subject, 0.55, "a founder is a member")
         elif m.relation in _PLACE_RELATIONS:
             for place, trust in _containers(doc, m.filler):
                 yield derived(m, m.relation, m.subject, doc.argument(place), trust, f"{m.filler.one_line} lies in it")
@@ -61,7 +63,7 @@ def _family(mentions: Sequence[RelationMention]) -> nx.DiGraph:
 
 
 def _containers(doc: AnnotatedDocument, place: Argument) -> Iterator[tuple[Mention, float]]:
-    """The state and country of a place: those written after it ("Lyon, France"), or else named elsewhere in the passage."""
+    """A place's state and country: written after it ("Lyon, France"), or else named elsewhere in the passage."""
     wider = _WIDER.get(place.type, ())
     written = {
         outer.type: outer

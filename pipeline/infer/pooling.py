@@ -66,8 +66,7 @@ def same_fillers(supports: Sequence[Support], *, by_chain: bool) -> Iterator[lis
 def _abbreviates(short: Support, long: Support) -> bool:
     type, size = short.filler.type, len(short.key)
     if (
-        (size >= len(long.key)
-        and type not in (Type.PERSON, Type.ORGANIZATION))
+        (size >= len(long.key) and type not in (Type.PERSON, Type.ORGANIZATION))
         or short is long
         or long.filler.type is not type
     ):

@@ -65,7 +65,7 @@ def link_all(docs: Iterable[AnnotatedDocument]) -> list[Entity]:
 def cluster(pool: Sequence[Profile]) -> list[list[Profile]]:
     """Split chains with like names into entities. The pool's first chain is in the first cluster.
 
-    A chain founds a cluster if it conflicts with all the others. If several could take it, BM25 picks the nearest context.
+    A chain founds a cluster if it conflicts with all others. If several could take it, BM25 picks the nearest context.
     """
     clusters = [[pool[0]]]
     for chain in sorted(pool[1:], key=lambda chain: not (chain.titles or chain.traits)):

@@ -8,11 +8,11 @@ import numpy as np
 
 from kbp.gazetteer import gazetteer
 from kbp.models.words import shipped_words
-from kbp.names import Name, compatible, core, fold, is_acronym
+from kbp.names import GENDERS, Name, compatible, core, fold
 from kbp.records import AnnotatedDocument, EntryPoint, Mention, Type
 
-_GENDERS = {"he": "m", "him": "m", "his": "m", "she": "f", "her": "f"}
 _SPECIFIC = (Type.PERSON, Type.ORGANIZATION, Type.CITY, Type.MISC, Type.LOCATION)
+_NATIONAL = (Type.COUNTRY, Type.NATIONALITY)
 _RELATED_TITLES = 0.42  # The cosine between two titles' vectors: "senator" and "politician", but not "chemist".
 
 
@@ -26,6 +26,8 @@ class Profile:
     traits: dict[str, set[str]]  # Of each, an entity has one value: gender, birth year, the place that contains it.
     titles: set[str]
     company: set[Name]  # The other names of the passage.
+    nations: set[str | None]
+    mentions: int
     context: list[str]  # The nouns of the sentences that mention it.
 
     @cached_property
@@ -46,11 +48,11 @@ def profile(doc: AnnotatedDocument, chain: int) -> Profile:
     type = own[0].type
     traits: dict[str, set[str]] = defaultdict(set)
     titles = set()
-    genders = [gender for m in own if (gender := _GENDERS.get(doc.words[m.first].lower()))]
+    genders = [gender for m in own if (gender := GENDERS.get(doc.words[m.first].lower()))]
     if len(genders) > 1 and len(set(genders)) == 1:
         traits["gender"] = {genders[0]}
     for i, mention in enumerate(doc.mentions):
-        if mention.chain == chain and mention.kind == "name":
+        if mention.chain == chain:
             near = [m for m in doc.mentions[max(0, i - 2) : i + 7] if m.sentence == mention.sentence]
             for trait, value in _traits(doc, mention, near):
                 (titles if trait == "title" else traits[trait]).add(value)
@@ -68,6 +70,8 @@ def profile(doc: AnnotatedDocument, chain: int) -> Profile:
         company={
             fold(doc.name(m)) for m in doc.mentions if m.type in _SPECIFIC and m.kind == "name" and m.chain != chain
         },
+        nations={gazetteer().nation(doc.name(m)) for m in doc.mentions if m.type in _NATIONAL} - {None},
+        mentions=len(own),
         context=[
             doc.words[i].lower()
             for first_token, last_token in sentences
@@ -81,7 +85,7 @@ def _traits(doc: AnnotatedDocument, mention: Mention, near: list[Mention]) -> li
     found = []
     for other in near:
         between = doc.words[mention.last : other.first] if other.first >= mention.last else None
-        adjacent = 0 <= mention.first - other.last <= 1
+        adjacent = 0 <= mention.first - other.last <= 1 and mention.kind == "name"
         if mention.type is Type.PERSON:
             described = between is not None and not {"a", "an", "the"}.isdisjoint(between[:2] + between[-3:])
             unbroken = all(m.type is not Type.PERSON for m in near if mention.first < m.first < other.first)
@@ -89,9 +93,11 @@ def _traits(doc: AnnotatedDocument, mention: Mention, near: list[Mention]) -> li
                 found.append(("title", doc.words[other.last - 1].lower()))
             elif between and other.value and unbroken and (between == ["("] or "born" in between[-2:]):
                 found += [("born", other.value[:4])] * (other.value[0] != "X")
+            elif between and other.type is Type.CITY and unbroken and between[-2:] == ["born", "in"]:
+                found.append(("birthplace", doc.name(other)))
         elif mention.type is Type.ORGANIZATION:
             owns = adjacent and doc.words[other.last] in ("'s", doc.words[mention.first])
-            if other.type in (Type.COUNTRY, Type.NATIONALITY) and (owns or between == ["of"]):
+            if other.type in _NATIONAL and (owns or between == ["of"]):
                 found += [("country", nation) for nation in [gazetteer().nation(doc.name(other))] if nation]
         elif between == [","] and other.type in (Type.STATE, Type.COUNTRY) and mention.type is Type.CITY:
             places = gazetteer().places(doc.name(other), other.type)
@@ -106,21 +112,21 @@ def conflict(one: Profile, other: Profile) -> bool:
         return False
     if any(values.isdisjoint(other.traits[trait]) for trait, values in one.traits.items() if trait in other.traits):
         return True
-    if one.full_names and other.full_names:
-        if not any(compatible(a, b, one.type) for a in one.full_names for b in other.full_names):
-            return True
+    named_in_full = one.full_names and other.full_names
+    if named_in_full and not any(compatible(a, b, one.type) for a in one.full_names for b in other.full_names):
+        return True
     shared = len(one.company & other.company)
-    if one.type is Type.PERSON and not (one.full_names and other.full_names):
-        return shared < 3
-    if (
-        one.type is Type.ORGANIZATION
-        and not set(one.cores[:1]) & set(other.cores)
-        and not set(other.cores[:1]) & set(one.cores)
-    ):
-        return not shared and not any(
-            is_acronym(a, b) for a in one.cores + other.cores for b in one.cores + other.cores
-        )
-    return bool(one.titles and other.titles) and not shared and not _related(one.titles, other.titles)
+    if one.type is Type.PERSON:
+        if not named_in_full:
+            return shared < 3
+        if one.titles and other.titles and not shared:
+            return not _related(one.titles, other.titles)
+        # Two long accounts of one person would have some name or nation in common.
+        return not shared and min(one.mentions, other.mentions) > 3 and one.nations.isdisjoint(other.nations)
+    if one.type is Type.ORGANIZATION and not shared:
+        abroad = one.nations and other.nations and one.nations.isdisjoint(other.nations)
+        return not (set(one.full_names) & set(other.full_names) or one.cores[:1] == other.cores[:1]) or bool(abroad)
+    return False
 
 
 def _related(titles: set[str], others: set[str]) -> bool:

@@ -55,7 +55,10 @@ class _Tracer:
             if not fact.dropped and (_overlap(fact.filler, miss.names) or fact.filler[:4] + "-" == miss.names[0][:5]):
                 return "filler's extent", f"gave {fact.filler}: {_why(fact)}"
         cause = "not retrieved", ""
-        if any(names & {fold(self.docs[id].name(m)) for m in self.docs[id].mentions} for id, _ in self.hits[query_id].passages):
+        if any(
+            names & {fold(self.docs[id].name(m)) for m in self.docs[id].mentions}
+            for id, _ in self.hits[query_id].passages
+        ):
             cause = "linking", ""
         for passage_id, chain in reversed(self.entities[query_id].chains):
             doc = self.docs[passage_id]
@@ -111,7 +114,11 @@ def find_errors(run: Run, key: Path) -> Iterator[Error]:
     missed = defaultdict(list)
     for miss in score.missed:
         missed[miss.query_id, miss.hop] += miss.names
-        ids = [children.get((miss.query_id, fold(name))) for name in miss.parent.names] if miss.parent else [miss.query_id]
+        ids = (
+            [children.get((miss.query_id, fold(name))) for name in miss.parent.names]
+            if miss.parent
+            else [miss.query_id]
+        )
         query_id, tracer = next(filter(None, ids), ""), tracers[miss.hop]
         cause, detail = tracer.trace(query_id, miss) if query_id else ("parent missed", "")
         subject = tracer.hits[query_id].query.name if query_id in tracer.hits else ""
@@ -125,7 +132,9 @@ def find_errors(run: Run, key: Path) -> Iterator[Error]:
 
 def main(benchmark: Path, cache: Path = Path("build/cache"), examples: bool = False) -> None:
     """Count the errors on a cold-start benchmark by cause or, with --examples, list them."""
-    run = Corpus(benchmark / "corpus", settings=Settings(cache=cache)).answer(read_queries(benchmark / "queries.xml").queries)
+    run = Corpus(benchmark / "corpus", settings=Settings(cache=cache)).answer(
+        read_queries(benchmark / "queries.xml").queries
+    )
     errors = list(find_errors(run, benchmark / "key.jsonl"))
     for error in dict.fromkeys(errors) if examples else ():
         print(*vars(error).values(), sep="\t")

@@ -40,7 +40,10 @@ WIKIDATA = {
     "P488": "~top_member ~employee",
 }
 _DOCRED_COMPLETE = frozenset(
-    ["born_on", "died_on", "born_in", "died_in", "origin", "spouse", "parent", "sibling", "school", "employee", "headquarters", "founded_by", "founded_on", "dissolved_on", "part_of"]
+    (
+        "born_on died_on born_in died_in origin spouse parent sibling school employee headquarters founded_by "
+        "founded_on dissolved_on part_of"
+    ).split()
 )
 _BELIEFS = {Type.RELIGION, Type.IDEOLOGY}
 _DOCRED_TYPES = {

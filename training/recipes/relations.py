@@ -3,6 +3,8 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -11,28 +13,36 @@ import typer
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
+from kbp.corpus import read_corpus
+from kbp.corpus.passages import split
 from kbp.models.batching import batches
 from kbp.models.relations import RelationNetwork
 from kbp.pipeline.extract.lstm import RELATIONS, ROLES, SURNAME, WORD, network_inputs
+from kbp.pipeline.runner.reader import make_reader
+from kbp.settings import Settings
 from training.data.documents import read_docred, read_dwie, read_redocred
 from training.data.labelled import Labelled
 from training.data.sentences import read_angeli, read_core, read_crowdtruth, read_fewrel, read_knowledgenet
 from training.data.stories import read_stories
 from training.recipes.shipping import forward, train_and_ship
-from training.recipes.supervision import Bag, Example, supervise
+from training.recipes.supervision import Bag, Example, self_label, supervise
 
 # For each set: the share of its sentences in an epoch, and how far to trust a fact's presence and its absence.
 SETS = {
     "stories": (1.0, 1.0, 1.0),
     "knowledgenet": (1.0, 1.5, 1.5),
     "redocred": (1.0, 1.0, 1.0),
-    "docred": (1.0, 1.0, 0.3),
+    "docred": (0.8, 1.0, 0.3),
     "dwie": (1.0, 1.0, 0.7),
-    "angeli": (0.5, 0.7, 0.5),
+    "angeli": (0.4, 0.7, 0.5),
     "crowdtruth": (1.0, 0.7, 0.5),
-    "fewrel": (1.0, 0.7, 0.7),
+    "fewrel": (0.7, 0.7, 0.7),
     "core": (1.0, 0.7, 0.5),
+    "large": (0.35, 0.5, 0.5),
 }
+# These label facts that a document implies or that are simply known, so a fact may have no sentence that states it.
+DISTANT = ("redocred", "docred", "dwie")
+REFERENCE = ("stories", "knowledgenet", "large")  # Labelled exhaustively, by what the text states.
 
 
 def prepare(texts: Sequence[Labelled]) -> tuple[list[Example], list[Bag]]:
@@ -40,13 +50,14 @@ def prepare(texts: Sequence[Labelled]) -> tuple[list[Example], list[Bag]]:
     return [e for examples, _ in supervised for e in examples], [bag for _, bags in supervised for bag in bags]
 
 
-def choose_witnesses(examples: list[Example], bags: list[Bag]) -> None:
+def choose_witnesses(bags: list[Bag]) -> None:
     """At-least-one training: the place that the model likes best is taken to state each fact."""
-    for example in examples:
-        example.true = np.zeros_like(example.false)
+    for example, row, relation in chain.from_iterable(bags):
+        example.true[row, relation] = 0
     for bag in bags:
         example, row, relation = max(bag, key=lambda place: place[0].logits[place[1:]])
-        example.true[row, relation] = 1
+        belief = 1 / (1 + np.exp(-example.logits[row, relation]))
+        example.true[row, relation] = min(1, 0.15 + 2 * belief) if example.source in DISTANT else 1
 
 
 def judge(network: RelationNetwork, batch: list[Example], noise: np.random.Generator | None = None) -> Tensor:
@@ -73,7 +84,15 @@ def score(network: RelationNetwork, examples: list[Example], bags: list[Bag]) ->
     return {name: round(2 * right[name] / (truth[name] + right[name] + wrong[name]), 3) for name in truth}
 
 
-def main(shared: Path, epochs: int = 14) -> None:
+def self_labelled(shared: Path, documents: int) -> list[Example]:
+    reader = make_reader(Settings(), None, None)
+    corpus = list(read_corpus([shared / "benchmarks/large/corpus.jsonl.gz"]))
+    chosen = islice(sorted(corpus, key=lambda document: (document.id.startswith("WP"), document.id)), documents)
+    return [example for document in chosen for example in self_label(split(document)[0], reader)]
+
+
+def main(shared: Path, epochs: int = 10, more_epochs: int = 6, documents: int = 6000) -> None:
+    """Train on the labelled sets; then label the large corpus, its news and biographies first, and train on both."""
     readers = [
         read_knowledgenet,
         read_redocred,
@@ -90,13 +109,18 @@ def main(shared: Path, epochs: int = 14) -> None:
     print(Counter(bag[0][0].source for bag in bags), "facts in", len(examples), "sentences", flush=True)
     torch.manual_seed(0)
     network = RelationNetwork(roles=ROLES, relations=len(RELATIONS))
+    # Each set has its own habits and omissions. A bias for each set and relation absorbs them, and is not shipped.
+    habits = torch.nn.Parameter(torch.zeros(len(SETS), len(RELATIONS)))
+    network.register_parameter("habits", habits)
+    has_habits = torch.tensor([[source not in REFERENCE] for source in SETS])
 
     def losses(rng: random.Random) -> Iterator[Tensor]:
         noise = np.random.default_rng(rng.getrandbits(32))
-        choose_witnesses(examples, bags)
+        choose_witnesses(bags)
         chosen = [e for e in examples if rng.random() < SETS[e.source][0] and (e.true.any() or e.false.any())]
         for batch in batches(chosen, lambda example: len(example.sentence.symbols), 1200, rng):
-            logits = judge(network, batch, noise)
+            sources = [list(SETS).index(e.source) for e in batch for _ in e.false]
+            logits = judge(network, batch, noise) + (3 * habits * has_habits)[sources]
             true = torch.tensor(np.vstack([e.true * e.weight * SETS[e.source][1] for e in batch]))
             false = torch.tensor(np.vstack([e.false * e.weight * SETS[e.source][2] for e in batch]))
             yield -(true * logsigmoid(logits) + false * logsigmoid(-logits)).sum() / 100
@@ -107,7 +131,10 @@ def main(shared: Path, epochs: int = 14) -> None:
         return sum(scores.values()) / len(scores)
 
     example = network_inputs([example.sentence for example in examples[:3]])
-    train_and_ship("relations", network, losses=losses, evaluate=evaluate, epochs=epochs, example=example)
+    train = partial(train_and_ship, "relations", network, losses=losses, evaluate=evaluate, example=example)
+    train(epochs=epochs)
+    examples += self_labelled(shared, documents)
+    train(epochs=more_epochs, rate=1e-3, checkpoints="self-trained")
 
 
 if __name__ == "__main__":

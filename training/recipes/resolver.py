@@ -13,12 +13,12 @@ from torch import Tensor
 
 from kbp.models.resolver import Resolver
 from kbp.models.words import Floats, Ints
-from kbp.pipeline.annotate import anaphors
+from kbp.pipeline.annotate.anaphors import find_anaphors
 from kbp.pipeline.annotate.compact import CompactAnnotator
 from kbp.pipeline.annotate.fine_types import typed_mentions
 from kbp.pipeline.annotate.name_chains import chain_names
+from kbp.pipeline.annotate.resolver import CONTEXT_WORDS, TRAIT_VALUES, TRAITS, possible_antecedents, resolver_inputs
 from kbp.pipeline.annotate.tokens import words_of
-from kbp.records import Type
 from training.data.labelled import Labelled
 from training.data.pronouns import read_gap
 from training.data.stories import read_stories
@@ -37,7 +37,7 @@ def make_example(labelled: Labelled) -> Example | None:
     words = words_of(labelled.text, analysis.starts, analysis.ends)
     drafts = typed_mentions(analysis, words, [])
     chain_names(drafts, words)
-    mentions = anaphors.possible_antecedents(drafts, anaphors.find_anaphors(drafts, words, analysis))
+    mentions = possible_antecedents(drafts, find_anaphors(drafts, words, analysis))
     entities = [labelled.entities_at(analysis.starts[m.first], analysis.ends[m.last - 1]) for m in mentions]
     right = []
     for i, anaphor in enumerate(mentions):
@@ -48,8 +48,7 @@ def make_example(labelled: Labelled) -> Example | None:
             right.append(row)
     if not np.any(right):
         return None
-    titles = [draft for draft in drafts if draft.type is Type.TITLE]
-    return Example(labelled.source, anaphors.resolver_inputs(mentions, titles, words), torch.tensor(right))
+    return Example(labelled.source, resolver_inputs(mentions, drafts, words, analysis.tags), torch.tensor(right))
 
 
 def main(shared: Path, epochs: int = 10) -> None:
@@ -58,7 +57,7 @@ def main(shared: Path, epochs: int = 10) -> None:
     texts = [*(text for text in texts if text.held_out and text.exhaustive), *read_gap(shared / "data", "validation")]
     held_out = [example for text in texts if (example := make_example(text))]
     torch.manual_seed(0)
-    resolver = Resolver(context_words=anaphors.CONTEXT_WORDS, trait_values=anaphors.TRAITS * anaphors.TRAIT_VALUES)
+    resolver = Resolver(context_words=CONTEXT_WORDS, trait_values=TRAITS * TRAIT_VALUES)
 
     def chances(example: Example) -> Tensor:
         """The probability of a right antecedent, for each anaphor that has one within reach."""

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from kbp.pipeline.annotate.compact import CompactAnnotator
 from kbp.pipeline.candidates import find_candidates
 from kbp.pipeline.extract.lstm import RELATIONS, Sentence, encode
 from kbp.pipeline.extract.units import Units
+from kbp.pipeline.runner.reader import Reader
 from kbp.records import AnnotatedDocument, Passage
 from kbp.slots import SLOTS
 from training.data.labelled import Labelled, Stated
@@ -21,14 +22,14 @@ _SYMMETRIC = {slot.relation for slot in SLOTS if slot.direction == "both"}
 
 @dataclass
 class Example:
-    """A sentence, and for each of its pairs and each relation: whether it is false, and the model's last logit."""
+    """A sentence, and for each pair and relation: how true it is, how false, and the model's latest logit."""
 
     source: str
     weight: float
     sentence: Sentence
+    true: Floats
     false: Floats
     logits: Floats
-    true: Floats = field(init=False)  # Set before each epoch, from the bags.
 
 
 # The places, each an example, a pair and a relation, of which at least one states a fact.
@@ -48,14 +49,11 @@ def supervise(labelled: Labelled) -> tuple[list[Example], list[Bag]]:
     bags: dict[Stated, Bag] = defaultdict(list)
     for sentence in encode(doc, Units(doc), candidates) if candidates else []:
         shape = (len(sentence.pairs), len(RELATIONS))
-        # Until the model has an opinion, the nearest pair of a bag is taken to state its fact, and the topic comes last.
+        # Until the model has an opinion, a bag's nearest pair is taken to state its fact, and the topic comes last.
         nearness = np.array([-abs(a - b) - 100 * (0 in (a, b)) for a, b in sentence.pairs], np.float32)
+        logits = np.zeros(shape, np.float32) + nearness[:, None] / 100
         example = Example(
-            labelled.source,
-            labelled.weight,
-            sentence,
-            np.zeros(shape, np.float32),
-            np.zeros(shape, np.float32) + nearness[:, None],
+            labelled.source, labelled.weight, sentence, np.zeros_like(logits), np.zeros_like(logits), logits
         )
         for row, candidate in enumerate(sentence.candidates):
             offset = doc.starts[doc.mentions[max(candidate.subject, candidate.filler)].first]
@@ -78,8 +76,26 @@ def supervise(labelled: Labelled) -> tuple[list[Example], list[Bag]]:
     return examples, list(bags.values())
 
 
+def self_label(passage: Passage, reader: Reader) -> Iterator[Example]:
+    """The sentences in which the shipped extractors find something, labelled where they are sure either way."""
+    doc = reader.annotate(passage)
+    candidates = find_candidates(doc, SLOTS)
+    doubts: dict[tuple[int, int, str], float] = defaultdict(lambda: 1.0)
+    for extractor in reader.extractors:
+        for p in extractor.predict(doc, candidates):
+            doubts[p.candidate.subject, p.candidate.filler, p.relation] *= 1 - p.confidence
+    for sentence in encode(doc, Units(doc), candidates) if candidates else []:
+        doubt = np.full((len(sentence.pairs), len(RELATIONS)), 0.5, np.float32)
+        for row, candidate in enumerate(sentence.candidates):
+            for relation in candidate.relations:
+                doubt[row, RELATIONS[relation]] = doubts.get((candidate.subject, candidate.filler, relation), 1.0)
+        sentence.candidates = []
+        if (doubt < 0.15).any():
+            yield Example("large", 1.0, sentence, np.float32(1) * (doubt < 0.15), np.float32(1) * (doubt > 0.85), doubt)
+
+
 def _entities(labelled: Labelled, doc: AnnotatedDocument) -> list[set[str]]:
-    """The labelled entities of each mention. Where the set does not mark anaphors, our own coreference speaks for them."""
+    """The labelled entities of each mention. Where a set marks no anaphors, our coreference speaks for them."""
     entities = [labelled.entities_at(doc.starts[m.first], doc.ends[m.last - 1]) for m in doc.mentions]
     if labelled.exhaustive:
         return entities
