@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from kbp.names import compatible, core, is_acronym
 from kbp.pipeline.infer.constraints import constrain
 from kbp.pipeline.infer.implications import implied
+from kbp.pipeline.infer.other_names import other_names
 from kbp.pipeline.infer.pooling import Support, fullest, pooled, same_fillers
 from kbp.pipeline.infer.summing import single_label, summed
 from kbp.records import AnnotatedDocument, Entity, Fact, RelationMention, Type
@@ -34,6 +35,9 @@ def infer(
         for mention in [*stated, *(implied(docs[passage_id], stated, slots) if settings.implications else ())]:
             for chain in {mention.subject.chain, mention.filler.chain}:
                 evidence[passage_id, chain].append(mention)
+    renamed = (e for e in entities if settings.implications and (not e.query or slots[e.query.slot].relation == "alias"))
+    for passage_id, chain in sorted({place for entity in renamed for place in entity.chains}):
+        evidence[passage_id, chain] += other_names(docs[passage_id], chain)
     return [fact for entity in entities for fact in _facts(entity, evidence, slots, settings)]
 
 
