@@ -40,7 +40,7 @@ wheel-check: install
 # The papers' comparisons. VECTORS is a spaCy model's name or folder; PAPERS_FLAGS= trains without bfloat16.
 VECTORS ?= en_core_web_lg
 PAPERS_FLAGS ?= --bfloat16
-.PHONY: papers papers-tables
+.PHONY: papers papers-benchmarks papers-tables
 
 build/papers/vectors.txt: | install
 	$(INSTALL) --editable '.[train]'
@@ -48,6 +48,39 @@ build/papers/vectors.txt: | install
 
 papers: build/papers/vectors.txt
 	$(BIN)/python -m training.papers.kbp37 $(SHARED)/data/kbp37 $< build/papers/models $(PAPERS_FLAGS)
+	$(MAKE) papers-benchmarks
+
+SLOT_WORK := build/papers/slots
+STORIES := --train $(SLOT_WORK)/stories-train.json --dev $(SLOT_WORK)/stories-dev.json
+DOCRED := $(SLOT_WORK)/docred
+FOLDS := --arch lr --one-vs-rest --optimizer adagrad --folds 3 --epochs 6 --train $(DOCRED)/train.json --dev $(DOCRED)/dev.json
+
+$(SLOT_WORK)/stories-train.json: | install
+	$(BIN)/python -m training.papers.story_rows $@ $(SLOT_WORK)/stories-dev.json
+$(SLOT_WORK)/lr/model.json: | $(SLOT_WORK)/stories-train.json
+	$(BIN)/kbp train --arch lr $(STORIES) --epochs 3 --optimizer adagrad --out $(@D)
+$(SLOT_WORK)/pa-lstm/model.json: | $(SLOT_WORK)/stories-train.json build/papers/vectors.txt
+	$(BIN)/kbp train --arch pa-lstm $(STORIES) --epochs 3 --vectors build/papers/vectors.txt $(PAPERS_FLAGS) --out $(@D)
+
+$(DOCRED)/train.json: | install
+	$(BIN)/python -m training.papers.docred_facts $(SHARED)/data $(@D)
+	$(BIN)/kbp distant --facts $(@D)/facts.tsv --mapping $(@D)/mapping.tsv --corpus $(@D)/corpus.jsonl \
+		--max-passages 10 --negatives 0.2 --cache $(SLOT_WORK)/cache --out $@ --dev $(@D)/dev.json
+$(SLOT_WORK)/folds/selection.json: | $(DOCRED)/train.json
+	$(BIN)/kbp train $(FOLDS) --out $(@D)
+$(SLOT_WORK)/folds-at-least-one/selection.json: | $(DOCRED)/train.json
+	$(BIN)/kbp train $(FOLDS) --at-least-one --out $(@D)
+$(SLOT_WORK)/snippets.jsonl: | install
+	$(BIN)/python -m training.papers.snippets $(SHARED)/benchmarks/wiki-dev/queries.xml \
+		$(SHARED)/benchmarks/large/corpus.jsonl.gz $(SLOT_WORK)/cache $@
+
+papers-benchmarks: $(addprefix $(SLOT_WORK)/,lr/model.json pa-lstm/model.json folds/selection.json \
+		folds-at-least-one/selection.json snippets.jsonl)
+	$(BIN)/python -m training.papers.kbp37_patterns $(SHARED)/data/kbp37 build/papers/models/lr
+	$(BIN)/python -m training.papers.cold_start $(SHARED)/benchmarks/wiki-dev $(SLOT_WORK)
+	$(BIN)/python -m training.papers.cold_start $(SHARED)/benchmarks/news-dev $(SLOT_WORK)
+	$(BIN)/python -m training.papers.distant $(SHARED)/benchmarks/wiki-dev $(SLOT_WORK)
+	$(BIN)/python -m training.papers.temporal $(SLOT_WORK)
 	$(MAKE) papers-tables
 
 papers-tables:

@@ -5,7 +5,12 @@ from training.papers.tables import TABLE_4, TABLE_6, refreshed
 
 
 def test_every_row_has_its_experiment():
-    assert {name for _, name, _ in TABLE_4 + TABLE_6} == {"ensemble", *(each.name for each in EXPERIMENTS)}
+    assert {name for _, name, _ in TABLE_4 + TABLE_6} == {
+        "ensemble",
+        "patterns",
+        "lr-patterns",
+        *(each.name for each in EXPERIMENTS),
+    }
 
 
 def test_refreshing_replaces_a_table_and_keeps_the_prose():

@@ -1,4 +1,4 @@
-"""Rewrite the kbp37 tables of a Markdown page from the stored results. Comments mark where each stands."""
+"""Rewrite the tables of a Markdown page from the stored results. Comments mark where each stands."""
 
 import re
 from collections.abc import Iterable
@@ -9,11 +9,14 @@ import typer
 from kbp.classifiers.folders import read_record
 from kbp.classifiers.scores import Score
 from kbp.files import read_text, write_whole
-from training.papers.results import Result, result_file
+from kbp.tac.measures import Measures
+from training.papers.results import Result, Scores, result_file, scores_file
 
 # The row's title, its experiment, and the figures that Zhang et al. give for TACRED.
 TABLE_4 = [
+    ("Patterns", "patterns", "85.3 / 23.4 / 36.8"),
     ("Logistic regression", "lr", "72.0 / 47.8 / 57.5"),
+    ("Logistic regression + patterns", "lr-patterns", "71.4 / 50.1 / 58.9"),
     ("CNN", "cnn", "72.1 / 50.3 / 59.2"),
     ("CNN-PE", "cnn-pe", "68.2 / 55.4 / 61.1"),
     ("SDP-LSTM", "sdp-lstm", "62.0 / 54.8 / 58.2"),
@@ -32,17 +35,40 @@ TABLE_6 = [
     ("Final model, second seed", "pa-lstm-seed-1", ""),
     ("Final model, third seed", "pa-lstm-seed-2", ""),
 ]
+# For each table of stored scores: its headings, and the published figures for each row.
+HOPS = ["Extractor", "Hop 0, P / R / F1", "Hop 1", "Hop-all", "Published hop-all, TAC 2015"]
+TABLE_5 = ["58.9 / 13.3 / 21.8", "16.8 / 15.3 / 16.0", "20.1 / 21.2 / 20.6", "28.2 / 21.5 / 24.4", "29.7 / 24.2 / 26.7"]
+BENCHMARKS = {
+    "table-5-wiki-dev": (HOPS, TABLE_5),
+    "table-5-news-dev": (HOPS, TABLE_5),
+    "distant": (
+        ["Experiment", "wiki-dev, P / R / F1", "Thresholds", "Published, TAC 2010"],
+        [
+            "20.5 / 13.1 / 15.6",
+            "18.7 / 15.6 / 16.7",
+            "19.1 / 15.9 / 17.0",
+            "27.1 / 16.4 / 20.2",
+            "26.3 / 19.2 / 22.2",
+            "21.6 / 17.4 / 19.3",
+            "",
+        ],
+    ),
+    "temporal": (
+        ["Bounds from", "Diagnostic, P / R / F1", "Regular", "Published diagnostic, TAC 2011"],
+        ["37.0 / 12.9 / 19.2", "66.3 / 23.2 / 34.3", "71.3 / 24.9 / 37.0", "59.5 / 20.8 / 30.8"],
+    ),
+}
 
 
 def _markdown(header: list[str], rows: Iterable[list[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
 
 
-def _f1(score: Score) -> str:
+def _f1(score: Score | Measures) -> str:
     return f"{100 * score.f1:.1f}"
 
 
-def _prf(score: Score) -> str:
+def _prf(score: Score | Measures) -> str:
     return f"{100 * score.p:.1f} / {100 * score.r:.1f} / {_f1(score)}"
 
 
@@ -67,10 +93,23 @@ def figure_5(results: dict[str, Result]) -> str:
     return _markdown(["Tokens", *bins], [counts, *([title, *map(_f1, row.values())] for title, row in rows.items())])
 
 
+def benchmark_table(name: str, scores: Scores) -> str:
+    header, published = BENCHMARKS[name]
+    rows = (
+        [title, *map(_prf, groups), *([scores.notes[title]] if scores.notes else []), paper]
+        for (title, groups), paper in zip(scores.rows.items(), published, strict=True)
+    )
+    return _markdown(header, rows)
+
+
+def _with_table(page: str, name: str, table: str) -> str:
+    mark = f"<!-- {name} -->\n"
+    return re.sub(f"{mark}.*?<!-- end -->", f"{mark}{table}<!-- end -->", page, flags=re.DOTALL)
+
+
 def refreshed(page: str, results: dict[str, Result]) -> str:
     for table in table_4, table_6, figure_5:
-        mark = f"<!-- kbp37 {table.__name__} -->\n"
-        page = re.sub(f"{mark}.*?<!-- end -->", f"{mark}{table(results)}<!-- end -->", page, flags=re.DOTALL)
+        page = _with_table(page, f"kbp37 {table.__name__}", table(results))
     return page
 
 
@@ -79,6 +118,9 @@ def main(page: Path) -> None:
     text = refreshed(
         read_text(page), {name: read_record(path, Result) for name, path in files.items() if path.exists()}
     )
+    for name in BENCHMARKS:
+        if scores_file(name).exists():
+            text = _with_table(text, name, benchmark_table(name, read_record(scores_file(name), Scores)))
     with write_whole(page) as file:
         file.write(text)
 

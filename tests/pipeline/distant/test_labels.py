@@ -1,0 +1,31 @@
+from kbp.pipeline.distant.known import Known
+from kbp.pipeline.distant.labels import capped, labelled_sentences
+from kbp.slots import SLOTS
+from tests.pipeline.marked import marked
+
+DOC = marked(
+    "[Ana Ruiz|PERSON|0] met [Cy Dunn|PERSON|1] .",
+    "[she|PERSON|0] was born in [Lyon|CITY|2] in [1950|DATE|3|1950-XX-XX] .",
+    "[Cy Dunn|PERSON|1] was born in [Lyon|CITY|2] .",
+)
+VALUES = {"per:city_of_birth": "LYON", "per:cities_of_residence": "Lyon", "per:date_of_birth": "1950-05-04"}
+FACTS = [Known("Dr. Ana Ruiz", SLOTS[slot], value) for slot, value in VALUES.items()]
+
+
+def test_a_pronoun_stands_for_the_entity_and_other_fillers_are_negatives():
+    rows = [row for sentence in labelled_sentences(DOC, FACTS) for row in sentence]
+    assert sorted((row.token[row.subj_start], row.relation, row.token[row.obj_start]) for row in rows) == [
+        ("Ana", "no_relation", "Cy"),
+        ("she", "per:cities_of_residence", "Lyon"),
+        ("she", "per:city_of_birth", "Lyon"),
+        ("she", "per:date_of_birth", "1950"),
+    ]
+    assert all((row.bag is None) == (row.relation == "no_relation") for row in rows)
+
+
+def test_the_cap_keeps_the_sentences_with_known_values():
+    assert {row.relation for row in capped(list(labelled_sentences(DOC, FACTS)), 1)} == set(VALUES)
+
+
+def test_another_entity_gives_no_rows():
+    assert not list(labelled_sentences(DOC, [Known("Eva Ruiz", SLOTS["per:city_of_birth"], "Lyon")]))
