@@ -59,7 +59,7 @@ def read_known(path: Path, mapping: Path | None = None) -> KnownFacts:
 
 
 def _read_mapping(path: Path) -> dict[str, list[Slot]]:
-    mapped = defaultdict(list)
+    mapped: dict[str, list[Slot]] = defaultdict(list)
     for number, row in _rows(path, ("field", "slot")):
         with at_line(path, number):
             mapped[row["field"].lower()] += map(_slot, row["slot"].lower().split())
