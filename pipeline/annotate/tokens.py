@@ -13,6 +13,7 @@ LONGEST_SENTENCE = 120  # Tokens. Longer ones are cut, which keeps the number of
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f\u00ad]|&(?:[A-Za-z](?:acute|grave|uml|circ|tilde|cedil|ring|slash)|szlig);)"
 _APOSTROPHE = r"(?:['’´]|&(?:apos|rsquo|#0?39|#8217|#x27);)"
 _CLITIC = rf"{_APOSTROPHE}(?:[sSmd]|re|ve|ll)(?!{_LETTER})"
+_EMOJI = r"\u20e3\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff\U000e0020-\U000e007f"  # These make no tokens.
 _DOMAIN = r"(?:[\w-]{1,63}\.){1,6}(?:com|org|net|edu|gov|info|int|io|example|co\.[a-z]{2})(?:\.[a-z]{2})?\b"
 _URL_REST = r"""[^\s<>"”()\[\]]*[\w/]"""
 URL = re.compile(rf"(?:https?://|www\.){_URL_REST}|{_DOMAIN}(?:/{_URL_REST})?")
@@ -28,7 +29,7 @@ _TOKEN = re.compile(
             rf"{_LETTER}+(?:(?!{_CLITIC}){_APOSTROPHE}{_LETTER}+)*",
             r"&#?\w{2,8};",
             r"-{2,}|\.{2,}|``|''",
-            r"[^\s\u200b-\u200f\ufeff\ufe0f]",
+            rf"[^\s\u200b-\u200f\ufeff{_EMOJI}]",
         ]
     )
 )
