@@ -74,7 +74,8 @@ def load_settings(path: Path | str | None = None, **overrides: object) -> Settin
         try:
             values = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
-            raise InputError(path, str(error)) from error
+            hint = "; replace any no-break spaces and curly quotes" if set(text) & set("\u00a0“”‘’") else ""
+            raise InputError(path, f"not TOML: {error}{hint}") from error
         values = {name.replace("-", "_"): value for name, value in values.items()}
         for name in values.keys() & {"cache", "model", "stanza_dir"}:
             values[name] = path.parent / Path(str(values[name])).expanduser()

@@ -101,13 +101,19 @@ def test_two_hops(corpus):
         ("Owen Quil", None, "Did you mean 'Owen Quill'?"),
         ("Tidewater Bank", "spouse", "was read as an organisation"),
         ("Owen Quill", "religion", "no sentence"),
-        ("subsidiary", None, "not read as the name"),
+        ("subsidiary", None, "not read as a name"),
     ],
 )
 def test_emptiness_has_a_reason(corpus, name, slot, note):
     reply = corpus.ask(name, slot)
     assert not reply.statements
     assert note in reply.notes[0]
+
+
+def test_a_middle_name_can_be_left_out(tmp_path):
+    reply = corpus_of(tmp_path, {"a": "Ines K. Varga was born in Portland."}).ask("Ines Varga", "born")
+    assert reply.statements[0].filler == "Portland"
+    assert "taken for 'Ines K. Varga'" in reply.notes[0]
 
 
 def test_the_best_dropped_filler_is_named(tmp_path):

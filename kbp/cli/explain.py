@@ -38,8 +38,8 @@ def _show(trace: Trace, depth: int, screen: Screen) -> None:
     screen.line(depth + 1, (trace.verdict, "bold"), trace.note or "")
     unread = f", of {trace.total} that match" if trace.total > len(trace.passages) else ""
     heading("Passages found", len(trace.passages), f"searching for {', '.join(map(repr, trace.phrases))}{unread}")
-    for id, score in trace.passages[:MOST_LISTED]:
-        screen.line(depth + 2, id, (f"{score:.2f}", "dim"))
+    for id, bm25 in trace.passages[:MOST_LISTED]:
+        screen.line(depth + 2, id, (f"{bm25:.2f}", "dim"))
     heading("Passages linked", len(trace.linked))
     for linked in trace.linked[:MOST_LISTED]:
         screen.line(depth + 2, f"{linked.doc_id}: {', '.join(dict.fromkeys(linked.mentions))}")

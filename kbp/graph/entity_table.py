@@ -42,7 +42,7 @@ def read_entity_table(path: Path) -> list[KnownEntity]:
         rows = csv.reader(lines, delimiter=separator[0], skipinitialspace=True, strict=True)
         number = header_line + 1
         for row in rows:
-            cells = [" ".join(cell.split()) for cell in row]
+            cells = [cell.strip() for cell in row]
             if any(cells) and [cell.lower() for cell in cells] != header:
                 known.append(_entity(header, cells))
             number = header_line + rows.line_num + 1
@@ -50,6 +50,8 @@ def read_entity_table(path: Path) -> list[KnownEntity]:
         raise InputError(path, "no row names the columns id, type and names") from error
     except (csv.Error, ValueError) as error:
         raise InputError(path, str(error), number) from error
+    if not known:
+        raise InputError(path, "there is no row under the headings")
     return known
 
 
@@ -61,7 +63,7 @@ def _entity(header: list[str], cells: list[str]) -> KnownEntity:
         raise ValueError(f"the row has no {missing[0]}")
     if (type := row["type"].upper()) not in _TYPES:
         raise ValueError(f"the type {row['type']!r} is not PER, ORG or GPE.{suggestion(type, _TYPES)}")
-    return KnownEntity(row["id"], _TYPES[type], re.findall(r"[^|; ][^|;]*", row["names"]))
+    return KnownEntity(row["id"], _TYPES[type], re.findall(r"[^|;\s][^|;\n]*", row["names"]))
 
 
 def link_entities(kb: KnowledgeGraph, known: Sequence[KnownEntity]) -> None:

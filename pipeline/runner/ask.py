@@ -1,11 +1,14 @@
 """One question with no query file: the stages run once for each entity, however many slots are asked of it."""
 
-import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from itertools import accumulate
 
+import regex
+
+from kbp.names import fold, shortens
 from kbp.pipeline.link.profiles import profile
 from kbp.pipeline.runner.library import Annotations, Library
 from kbp.pipeline.runner.stages import STAGES, Hop
@@ -47,7 +50,7 @@ def ask(name: str, slots: Sequence[Slot], next_slots: Sequence[Slot], library: L
     sought = _linked(probes, library)
     passages = {id for hit in sought.hits for id, _ in hit.passages}
     if not passages:
-        return Reply([], [f"No document mentions {name!r}.{_near_name(name, library)}"])
+        return _under_another_name(name, slots, next_slots, library)
     entries = _entries(sought, slots, library)
     hop = _linked(entries[:MOST_NAMESAKES], library)
     hop.entities = _kept_apart(sorted(hop.entities, key=lambda entity: -len(entity.chains)))
@@ -149,7 +152,7 @@ def _second_hop(facts: list[Fact], slots: Sequence[Slot], library: Library) -> d
 def _why_empty(name: str, entities: list[Entity], slots: Sequence[Slot], dropped: list[Fact]) -> str:
     kinds = {type for entity in entities if (type := entity.type.entity_type)}
     if not kinds:
-        return f"{name!r} is in the documents, but was not read as the name of a person, an organisation or a place."
+        return f"{name!r} is in the documents, but was not read as a name. A slot such as per:title gives it a type."
     if kinds.isdisjoint(slot.subject_type for slot in slots):
         read_as = " or ".join(_KINDS[kind] for kind in sorted(kinds))
         return f"{name!r} was read as {read_as}, but {slots[0].name} is asked of {_KINDS[slots[0].subject_type]}."
@@ -159,11 +162,22 @@ def _why_empty(name: str, entities: list[Entity], slots: Sequence[Slot], dropped
     return f"{name!r} is in the documents, but no sentence was read as giving an answer."
 
 
-def _near_name(name: str, library: Library) -> str:
-    """Offers the likeliest spelling among the passages that hold any one word of the name."""
-    words = name.split()
-    hits, _ = library.index.search(words, limit=30)
-    runs = re.compile(r"(?<!\w)(?=(" + r"\s+".join([r"[^\W\d_][\w'’-]*"] * len(words)) + "))")
-    names = {" ".join(run.split()) for id, _ in hits for run in runs.findall(library.index.passage(id).text)}
-    nearest = get_close_matches(name.title(), [name for name in names if name[0].isupper()], n=1, cutoff=0.8)
-    return f" Did you mean {nearest[0]!r}?" if nearest else ""
+def _under_another_name(name: str, slots: Sequence[Slot], next_slots: Sequence[Slot], library: Library) -> Reply:
+    """No document has the name, but those that have one of its words may add a middle name, or spell it otherwise."""
+    hits, _ = library.index.search(name.split(), limit=30)
+    runs = {run for id, _ in hits for run in _capitalised_runs(library.index.passage(id).text)}
+    sought = fold(name)
+    fuller = sorted(run for run in runs if fold(run)[:1] == sought[:1] and shortens(sought, fold(run), Type.PERSON))
+    fuller = [run for run in fuller if fold(run)[-1] == sought[-1] and library.index.search([run], limit=1).total]
+    missing = f"No document mentions {name!r}."
+    if len(fuller) == 1:
+        reply = ask(fuller[0], slots, next_slots, library)
+        return replace(reply, notes=[f"{missing} It was taken for {fuller[0]!r}.", *reply.notes])
+    nearest = fuller or get_close_matches(name.title(), runs, n=1, cutoff=0.8)
+    return Reply([], [f"{missing} Did you mean {' or '.join(map(repr, nearest))}?" if nearest else missing])
+
+
+def _capitalised_runs(text: str) -> Iterator[str]:
+    """Each run of up to four capitalised words or initials."""
+    for match in regex.finditer(r"\b(?:(\p{Lu}\.|\p{Lu}[\w-]+) ?){1,4}", text, overlapped=True):
+        yield from accumulate(match.captures(1), lambda run, word: f"{run} {word}")

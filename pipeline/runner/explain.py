@@ -93,11 +93,14 @@ def _traces(out: Path, hop: int, hits: list[Hit]) -> list[Trace]:
             trail.entity = entity
             for passage_id, chain in entity.chains:
                 chains[passage_id].append((trail, chain))
-    candidates, mentions = defaultdict(list), defaultdict(list)
+    candidates: dict[str, list[Candidate]] = {id: [] for id in chains}
+    mentions: dict[str, list[RelationMention]] = {id: [] for id in chains}
     for candidate in read_records(out, hop, "candidates", Candidate):
-        candidates[candidate.passage_id] += [candidate] * (candidate.passage_id in chains)
+        if candidate.passage_id in chains:
+            candidates[candidate.passage_id].append(candidate)
     for mention in read_records(out, hop, "extract", RelationMention):
-        mentions[mention.passage_id] += [mention] * (mention.passage_id in chains)
+        if mention.passage_id in chains:
+            mentions[mention.passage_id].append(mention)
     for doc in read_records(out, hop, "annotate", AnnotatedDocument):
         id = doc.passage.id
         for trail, chain in chains.get(id, ()):

@@ -70,7 +70,7 @@ def table(tmp_path, text):
 
 def test_linking_reports_what_names_cannot_settle(tmp_path):
     kb = graph_of("Ines Varga", "Bo Ek", "Bo Ek", "Al Ode")
-    rows = "\ufeffMy people\r\n\r\nNames;ID;Type\r\nx|Dr. INÉS VARGA;007;person\r\n"
+    rows = '\ufeffMy people\r\n\r\nNames;ID;Type\r\n"x|y\nDr. INÉS VARGA";007;person\r\n'
     rows += "Bo Ek;b;PER\r\n;;\r\nAl Ode;c;PER\r\nAl Ode;d;PER"
     link_entities(kb, table(tmp_path, rows))
     assert [node.link for node in kb.nodes()] == ["007", None, "b", None]
@@ -81,6 +81,7 @@ def test_linking_reports_what_names_cannot_settle(tmp_path):
     ("text", "cause"),
     [
         ("a,PER,Bo", "no row names the columns"),
+        ("id,type,names\n", "no row under"),
         ("id,type,names\n\na,PRE,Bo", "line 3: the type 'PRE'"),
         ("id,type,names\na,PER,Bo,Ek", "line 2: 4 cells"),
         ("id,type,names\na,PER", "line 2: the row has no names"),
