@@ -44,6 +44,9 @@ class Library:
         self.cache = Cache(reader.settings.cache)
         self.workers = Workers(reader, self.cache, progress)
 
+    def passage_ids(self) -> list[str]:
+        return self.index.passage_ids() + [EXTRA + id for id in (self.extra.index.passage_ids() if self.extra else ())]
+
     def passage(self, id: str) -> Passage:
         return self.extra.passage(id) if self.extra and id.startswith(EXTRA) else self.index.passage(id)
 

@@ -101,9 +101,7 @@ def run_stage(stage: str, out: Path, number: int, library: Library) -> None:
     """Run one stage of one hop from the files of the stages before it, and write its own."""
     hop = Hop([], Annotations(library.cache, {}))
     earlier = list(FILES)[: list(FILES).index(stage)]
-    check = Checker(
-        library.reader.knowledge.slots, library.index.passage_ids(), hop.docs if "annotate" in earlier else None
-    )
+    check = Checker(library.reader.knowledge.slots, library.passage_ids(), hop.docs if "annotate" in earlier else None)
     if "annotate" in earlier:  # First, since the other records point into it.
         earlier.remove("annotate")
         for doc in read_records(out, number, "annotate", AnnotatedDocument, check):

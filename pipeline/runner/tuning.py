@@ -11,7 +11,7 @@ from kbp.pipeline.runner.stages import STAGES, Hop
 from kbp.records import Answer, Query
 from kbp.tac.measures import Measures, Row, micro
 
-PROBABILITIES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+PROBABILITIES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 SUMS = (*PROBABILITIES, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0)
 
 Judge = Callable[[list[Answer]], Sequence[Row]]

@@ -77,6 +77,7 @@ def test_an_extra_corpus_lends_evidence_and_is_never_cited(kbp, tmp_path):
     corpus(tmp_path / "web.jsonl", "Mary Jones was born in Denver.")
     kbp(f"{run} --extra-corpus web.jsonl")
     assert [(line[4], line[6]) for line in answers(tmp_path)] == [("Denver", "d0:23-28")]
+    assert "Written" in kbp("stage infer --corpus c.jsonl --no-lstm --extra-corpus web.jsonl")
     corpus(tmp_path / "web.jsonl", "Mary Jones was born in Los Angeles.")
     kbp(f"{run} --extra-corpus web.jsonl")
     assert answers(tmp_path) == []
