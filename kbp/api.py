@@ -29,6 +29,7 @@ from kbp.pipeline.runner.workers import Progress
 from kbp.records import Answer, Query, RelationMention
 from kbp.report import write_report
 from kbp.report.contents import gather
+from kbp.report.from_kb import gather_from_kb
 from kbp.report.grades import Grader
 from kbp.settings import Settings
 from kbp.slot_names import slots_named
@@ -55,9 +56,15 @@ def facts(
 
 
 def run_from_kb(
-    kb: StrPath, queries: StrPath, out: StrPath = "kbp-out", *, settings: Settings | None = None
+    kb: StrPath,
+    queries: StrPath,
+    out: StrPath = "kbp-out",
+    *,
+    settings: Settings | None = None,
+    key: StrPath | None = None,
+    assessments: StrPath | None = None,
 ) -> list[Answer]:
-    """Answer a TAC query file from a Cold Start knowledge base, or its folder, and write `submission.tsv` in `out`."""
+    """Answer a TAC query file from a Cold Start knowledge base, or its folder; write `submission.tsv` and `report.html`."""
     slots, path = load_knowledge((settings or Settings()).knowledge).slots, Path(kb)
     if path.suffix in (".jsonl", ".csv", ".graphml", ".ttl"):
         raise InputError(path, "queries are answered from TAC's format, which `kbp build` writes as kb.tsv")
@@ -65,8 +72,12 @@ def run_from_kb(
         read_queries(Path(queries), slots=slots),
         read_kb(path / "kb.tsv" if path.is_dir() else path, slots),
     )
+    grader, submission = Grader(query_set, key=key, assessments=assessments), Path(out) / "submission.tsv"
     answers = answer_queries(base, query_set.queries)
-    write_submission(Path(out) / "submission.tsv", query_set, answers, base.run_id, keep_span_order=True)
+    write_submission(submission, query_set, answers, base.run_id, keep_span_order=True)
+    write_report(
+        Path(out) / "report.html", gather_from_kb(query_set.queries, answers, grader.grade(answers, submission))
+    )
     return answers
 
 

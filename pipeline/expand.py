@@ -51,7 +51,8 @@ def justification(mention: RelationMention) -> list[Provenance]:
         start = max(sentence.start, min(start - (LONGEST_SPAN - end + start) // 2, sentence.end - LONGEST_SPAN))
         ranges = [(start, min(sentence.end, start + LONGEST_SPAN))]
     else:
-        ranges = [(start, start + LONGEST_SPAN), (max(start + LONGEST_SPAN, end - LONGEST_SPAN), end)]
+        second = min(start + LONGEST_SPAN, inside[-1].start)  # The spans overlap, rather than cut an argument.
+        ranges = [(start, start + LONGEST_SPAN), (max(second, end - LONGEST_SPAN), end)]
     names = [a.name for a in arguments if a.name and not _within(a.name, sentence)]
     ranges += [(name.start, min(name.end, name.start + LONGEST_SPAN)) for name in names]
     return [(mention.doc_id, start, end) for start, end in ranges]

@@ -35,28 +35,27 @@ def run(
     query_set, submission = read_queries(queries, slots=known_slots(settings.knowledge)), out / "submission.tsv"
     Grader(query_set, key=key, assessments=assessments)  # Refuses a bad file before the corpus is indexed.
 
-    def summarise(answers: list[Answer], report: Path | None) -> None:
-        ids = {query.id for query in query_set.queries}
+    def summarise(answers: list[Answer]) -> None:
+        report, ids = out / "report.html", {query.id for query in query_set.queries}
         hop0 = sum(answer.query_id in ids for answer in answers)
         if not as_json:
             typer.echo(f"Answers at hop 0: {hop0}, at hop 1: {len(answers) - hop0}. Written to {submission}")
-            if report:
-                typer.echo(f"The evidence is in {report}")
+            typer.echo(f"The evidence is in {report}")
         if key or assessments:
             print_score(score_files(submission, query_set, key=key, assessments=assessments), as_json=as_json)
         elif as_json:
-            files = {"submission": str(submission), "report": report and str(report)}
+            files = {"submission": str(submission), "report": str(report)}
             typer.echo(json.dumps({**files, "hop0": hop0, "hop1": len(answers) - hop0}))
 
     if kb and not corpus:
         from kbp.api import run_from_kb
 
-        summarise(run_from_kb(kb, queries, out, settings=settings), None)
+        summarise(run_from_kb(kb, queries, out, settings=settings, key=key, assessments=assessments))
     elif corpus and not kb:
         with opened(corpus, settings) as documents:
             result = documents.run(queries, out, key=key, assessments=assessments)
             tell(result.notes)
-            summarise(result.answers, out / "report.html")
+            summarise(result.answers)
     else:
         raise KbpError("give either --corpus or --kb")
 

@@ -13,6 +13,7 @@ from kbp.errors import InputError
 _PLAIN = {".txt", ".text", ""}
 _MARKUP = {".html", ".htm", ".xhtml", ".xml", ".sgm", ".sgml"}
 _QUERIES = re.compile(r"<(?:query_set|kbpslotfill|query)[\s>]")
+_OUR_REPORT = '<meta name="generator" content="kbp">'
 _HTML = re.compile(r"<(?:!doctype html|html)[\s>]", re.IGNORECASE)
 _MAX_PDF_BYTES = 500_000_000
 
@@ -59,7 +60,7 @@ def _read(path: Path, file: io.BufferedReader, encoding: str) -> Entries:
         raise InputError(path, "declares XML entities, which are refused; remove the declarations")
     elif ldc.OPENING.search(tags):
         yield from ldc.read_ldc(path, stream, stem)
-    elif _QUERIES.search(tags):
+    elif _QUERIES.search(tags) or _OUR_REPORT in tags:
         raise Skip(NOT_A_DOCUMENT)
     elif suffix in _MARKUP or _HTML.search(tags):
         masked = mask_markup(streams.read_whole(path, stream))

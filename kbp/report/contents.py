@@ -1,16 +1,17 @@
 """What the report shows. Each tuple becomes a JSON array, which `resources/report/page.js` unpacks by position."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from kbp.pipeline.runner.run import Run
 from kbp.records import Argument, Fact, Query, RelationMention
 from kbp.report.grades import Grades, Point, curve
 from kbp.tac.ids import hop1_id
-from kbp.tac.key import Judgement, Miss, fold
-from kbp.tac.measures import Counts, Measures, by_hop, micro
+from kbp.tac.key import fold
+from kbp.tac.measures import Measures, by_hop, micro
 
+Missed = tuple[str | None, str]  # The name of the parent at hop 1, and of the answer.
 MOST_FAINT = 5  # Of one query's fillers that were dropped for their low confidence. The stage files have them all.
 
 
@@ -51,7 +52,7 @@ class Question(NamedTuple):
     note: str | None
     fillers: list[Filler]
     more_dropped: int
-    missed: list[tuple[str | None, str]]  # The name of the parent at hop 1, and of the answer.
+    missed: list[Missed]
 
 
 class Score(NamedTuple):
@@ -75,22 +76,35 @@ class Contents(NamedTuple):
 
 
 def gather(run: Run, grades: Grades, *, documents: int, failures: Iterable[Exception]) -> Contents:
-    def score(hop: str, counts: Counts) -> Score:
-        points = curve(grades.judgements, hop, counts.gt)
-        return Score(hop, counts.measures, counts.gt, counts.right, counts.wrong, points)
-
     questions = _Questions(run, grades)
     drops = Counter(fact.dropped.partition(":")[0] for hop in run.hops for fact in hop.facts if fact.dropped)
     return Contents(
         documents=documents,
         answers=[sum(not fact.dropped for fact in hop.facts) for hop in run.hops],
         drops=drops.most_common(),
-        scores=[score(hop, micro(rows)) for hop, rows in by_hop(grades.rows).items() if rows],
+        scores=scores(grades),
         notes=[*map(str, failures), *grades.notes, *run.notes],
         questions=list(map(questions.of, run.hops[0].queries)),
         evidence=questions.evidence,
         sentences=list(questions.sentences),
     )
+
+
+def scores(grades: Grades) -> list[Score]:
+    totals = {hop: micro(rows) for hop, rows in by_hop(grades.rows).items() if rows}
+    return [
+        Score(hop, total.measures, total.gt, total.right, total.wrong, curve(grades.judgements, hop, total.gt))
+        for hop, total in totals.items()
+    ]
+
+
+def misses(grades: Grades) -> dict[tuple[str, str | None], list[Missed]]:
+    """By query id and slot, or at hop 1 by query id and None."""
+    found: dict[tuple[str, str | None], list[Missed]] = defaultdict(list)
+    for miss in grades.missed:
+        parent = miss.parent and "".join(miss.parent.names[:1])
+        found[miss.query_id, None if miss.parent else miss.slot].append((parent, "".join(miss.names[:1])))
+    return found
 
 
 class _Questions:
@@ -103,11 +117,9 @@ class _Questions:
         self._hits = {(hit.query.id, hit.query.slot): hit for hop in run.hops for hit in hop.hits}
         self._entities = {(e.query.id, e.query.slot): e for hop in run.hops for e in hop.entities if e.query}
         self._next = {query.id: query for query in run.hops[1].queries}
-        self._missed: dict[str, list[Miss]] = defaultdict(list)
-        for miss in grades.missed:
-            self._missed[miss.query_id].append(miss)
+        self._missed = misses(grades)
         self._facts: dict[tuple[str | None, str], list[tuple[Fact, str | None, str]]] = defaultdict(list)
-        answers, verdicts = iter(run.answers), map(_verdict, grades.judgements)  # Both follow the facts that were kept.
+        answers, verdicts = iter(run.answers), iter(grades.verdicts)  # Both follow the facts that were kept.
         for fact in (fact for hop in run.hops for fact in hop.facts):
             verdict, child = None, ""
             if not fact.dropped:
@@ -137,11 +149,7 @@ class _Questions:
             note=hit.note if hit else None,
             fillers=fillers,
             more_dropped=max(0, faint - MOST_FAINT),
-            missed=[
-                (_first(miss.parent.names) if miss.parent else None, _first(miss.names))
-                for miss in self._missed[query.id]
-                if miss.parent or miss.slot == query.slot
-            ],
+            missed=self._missed[key] + self._missed[query.id, None],
         )
 
     def _cite(self, mention: RelationMention, fact: Fact) -> int:
@@ -176,11 +184,3 @@ def _is_reversed(mention: RelationMention, fact: Fact) -> bool:
         return len(words & set(map(fold, fact.filler.split()))) - len(words & set(map(fold, fact.subject.split())))
 
     return likeness(mention.subject) > likeness(mention.filler)  # The relation holds both ways, as marriage does.
-
-
-def _verdict(judgement: Judgement) -> str:
-    return "wrong parent" if judgement.wrong_parent else "duplicate" if judgement.duplicate else judgement.outcome
-
-
-def _first(names: Sequence[str]) -> str:
-    return names[0] if names else ""

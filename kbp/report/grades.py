@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
@@ -26,7 +26,13 @@ class Grades:
     rows: Sequence[Row] = ()
     notes: Sequence[str] = ()
     judgements: Sequence[Judgement] = ()  # One for each answer, given a key.
-    missed: list[Miss] = field(default_factory=list)
+    missed: Sequence[Miss] = ()
+
+    @property
+    def verdicts(self) -> list[str]:
+        return [
+            "wrong parent" if j.wrong_parent else "duplicate" if j.duplicate else j.outcome for j in self.judgements
+        ]
 
 
 class Grader:

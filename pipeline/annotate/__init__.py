@@ -115,5 +115,7 @@ def _day_written(passage: Passage, offset: int) -> date | None:
 
 
 def _date(draft: Draft, words: list[str], analysis: Analysis, today: date | None) -> str | None:
-    future = "will" in words[analysis.sentences[draft.sentence][0] : draft.first]
+    before = range(analysis.sentences[draft.sentence][0], draft.first)
+    tenses = [words[i] for i in before if words[i] == "will" or analysis.tags[i] == "VBD"]
+    future = tenses[-1:] == ["will"]
     return normalise_date(words[draft.first : draft.last], today, future=future)

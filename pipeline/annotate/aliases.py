@@ -19,7 +19,8 @@ _CUE = re.compile(
     )(?:\ simply)?(?:\ the)?(?:\ ["'])?$""",
     re.VERBOSE,
 )
-_TRANSLATION = re.compile(r"\( (?:[A-Z]\w+ ){1,2}:|or")
+_TRANSLATION = re.compile(r"\( (?:[A-Z]\w+ ){1,2}:")
+_SOMETHING_ELSE = re.compile(r"(?!is |was |became )\w+ an? ")  # "Varga joined a band known as ..."
 _FARTHEST = 12  # Tokens between the two names.
 
 
@@ -30,7 +31,9 @@ def chain_aliases(drafts: list[Draft], words: list[str]) -> None:
         near = bearer and bearer.sentence == draft.sentence and draft.first - bearer.last <= _FARTHEST
         if bearer and near and draft.kind == "name" and draft.type in MISTAKABLE and draft.chain != bearer.chain:
             gap = " ".join(words[bearer.last : draft.first])
-            announced = _CUE.search(gap) or (_TRANSLATION.fullmatch(gap) and bearer is drafts[0])
+            defined = gap == "or" and words[draft.last : draft.last + 1] in (["("], ["is"], ["was"])
+            opening = bearer is drafts[0] and (defined or _TRANSLATION.fullmatch(gap))
+            announced = opening or (_CUE.search(gap) and not _SOMETHING_ELSE.match(gap))
             if _is_acronym(draft, bearer, gap, words) or (
                 announced and (draft.type is bearer.type or sizes[draft.chain] == 1)
             ):
@@ -44,4 +47,4 @@ def _is_acronym(draft: Draft, bearer: Draft, gap: str, words: list[str]) -> bool
     name = "".join(words[draft.first : draft.last])
     capitals = sum(map(str.isupper, name)) > len(name) / 2
     closed = words[draft.last : draft.last + 1] in ([")"], [","], [";"], ["."])
-    return bearer.type is Type.ORGANIZATION and gap in ("(", ", or", "or") and capitals and closed
+    return bearer.type is Type.ORGANIZATION and gap in ("(", ", or") and capitals and closed

@@ -53,7 +53,12 @@ def typed_mentions(analysis: Analysis, words: list[str], given: list[Typed]) -> 
     common = sorted([*(name for name in names if name[2] in _COMMON), *listed], key=lambda name: name[0] - name[1])
     names = [name for name in names if name[2] not in _COMMON]
     sentence_of = [i for i, (first, last) in enumerate(analysis.sentences) for _ in range(first, last)]
-    certain = [(first, last, type) for first, last, type in values if type is Type.URL or last - first > 2]
+    # An address with a capital may be a company's name: "Norvik.com".
+    certain = [
+        (first, last, type)
+        for first, last, type in values
+        if last - first > 2 or (type is Type.URL and not words[first][0].isupper())
+    ]
     taken = bytearray(len(words))
     drafts = []
     for first, last, type in [*given, *certain, *names, *common, *values]:

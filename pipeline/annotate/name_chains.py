@@ -71,7 +71,7 @@ def _best_chain(draft: Draft, text: str, name: Name, chains: list[_Chain], words
         fits = [chain for chain in chains if chain.type is draft.type and _fits(name, chain)]
     else:
         fits = [chain for chain in chains if _fits_one_word(draft, text, name, chain, before)]
-    married = fold(text)[:1] == ("mrs",)
+    married = fold(text)[:1] == ("mrs",) or before.endswith(("Mrs", "Mrs."))
     return max(
         fits,
         key=lambda chain: (

@@ -24,6 +24,8 @@ def place_type(first: int, last: int, guess: Type, words: list[str]) -> Type:
     after = [word.lower() for word in words[last : last + 2]] or [""]
     places = gazetteer().places(name)
     known = {place.type for place in places}
+    if len(known) > 1 and (type := _type_in_address(first, last, words)):
+        return type
     federal = any(place.type is Type.STATE and place.country in _FEDERATIONS for place in places)
     if Type.COUNTRY in known and not (federal and guess is Type.STATE):
         return Type.COUNTRY
@@ -43,3 +45,24 @@ def place_type(first: int, last: int, guess: Type, words: list[str]) -> Type:
     if Type.CITY in known:
         return Type.CITY
     return Type.LOCATION if guess is Type.COUNTRY else guess
+
+
+def _type_in_address(first: int, last: int, words: list[str]) -> Type | None:
+    """The kind that makes a real address of two names: "Lebanon, Ohio" has a city, and "Tbilisi, Georgia" a country."""
+    name = " ".join(words[first:last])
+    if words[first - 1 : first] == [","]:
+        towns = [" ".join(words[max(0, first - 1 - size) : first - 1]) for size in (1, 2)]
+        types = [t for t in (Type.STATE, Type.COUNTRY) if any(_lies_in(town, name, t) for town in towns)]
+        return types[0] if len(types) == 1 else None
+    if words[last : last + 1] == [","]:
+        for end in (last + 2, last + 3):
+            listed = words[end : end + 1] in (["and"], ["or"], [","])  # "Washington, Utah and Idaho"
+            if not listed and _lies_in(name, " ".join(words[last + 1 : end]), Type.STATE):
+                return Type.CITY
+    return None
+
+
+def _lies_in(city: str, outer: str, type: Type) -> bool:
+    """For certain, which needs the city's state to be known if the other place is a state."""
+    cities = [place for place in gazetteer().places(city, Type.CITY) if place.state or type is Type.COUNTRY]
+    return any(place.contains(inner) for place in gazetteer().places(outer, type) for inner in cities)

@@ -1,6 +1,7 @@
 """Dates, numbers and web addresses, by rule.
 
-Each token becomes one letter for its class, so that a regular expression can match runs of tokens.
+Each token becomes one letter for its class, so that a regular expression can match runs of tokens. Besides the letters
+of `_CLASSES` and `_SHAPES`, M is a month, W a weekday, N a plural noun and "." any other word.
 """
 
 import calendar
@@ -14,32 +15,49 @@ from kbp.records import Type
 
 _MONTH_NAMES = "January February March April May June July August September October November December".split()
 _MONTHS = {form: i for i, name in enumerate(_MONTH_NAMES, 1) for form in (name, name[:3], name[:3] + ".")}
-_MONTHS |= {"Sept": 9, "Sept.": 9}
+_MONTHS |= {"Sept": 9, "Sept.": 9} | {name.upper(): i for i, name in enumerate(_MONTH_NAMES, 1)}
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-_SMALL_NUMBERS = "a one two three four five six seven eight nine ten eleven twelve".split()
+_UNITS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_COUNTS = {"a": 1} | {word: i for i, word in enumerate(_UNITS.split(), 1)}
+_COUNTS |= {word: 10 * i for i, word in enumerate(_TENS.split(), 2)}
 _CLASSES = {
-    "w": " ".join(_SMALL_NUMBERS[1:]) + " thirteen fourteen fifteen sixteen seventeen eighteen nineteen",
-    "t": "twenty thirty forty fifty sixty seventy eighty ninety",
+    "w": _UNITS,
+    "t": _TENS,
     "k": "hundred thousand million billion dozen",
     "l": "last this next",
-    "u": "year years month months week weeks day days decade decades",
+    "z": "year",
+    "u": "years month months week weeks day days decade decades",
     "s": "spring summer autumn fall winter",
     "y": "yesterday today",
     "p": "in since until from by early late mid",
     "g": "ago",
     "a": "a",
+    "e": "the",
     "o": "of",
+    "&": "and",
     ",": ",",
     "-": "-",
 }
 _WORD_CLASSES = {word: letter for letter, words in _CLASSES.items() for word in words.split()}
 _SHAPES = re.compile(
     r"(?P<Y>1\d{3}|20\d\d)|(?P<d>0?[1-9]|[12]\d|3[01])|(?P<r>(?:[1-9]|[12]\d|3[01])(?:st|nd|rd|th))|(?P<h>[1-9]\d\d)"
-    rf"|(?P<F>\d\d?[/.]\d\d?[/.]\d{{4}})|(?P<n>\d[\d,.]*)|(?P<U>{URL.pattern})"
+    rf"|(?P<F>\d\d?[/.]\d\d?[/.]\d{{4}}|\d{{4}}[/.]\d\d?[/.]\d\d?)|(?P<n>\d[\d,.]*)|(?P<U>{URL.pattern})"
 )
 _VALUES = re.compile(
-    r"(?P<DATE>(?:W,?)?(?:[dr]o?M(?:,?Y|h)?|M[dr](?:,?[Yh])?)|M[,o]?Y|Mo?lu|Y-d-d|F|Y|l[MWus]|(?<=p)M|[Wy]|[dhwa]ug)"
-    r"|(?P<NUMBER>(?:t-w|[dhnwt]|a(?=k))k*)|(?P<URL>U)"
+    r"""(?P<DATE>
+        (?:W,?)? (?:[dr]o?M | M(?:d|e?r)) (?:,?Y | (?:h|(?<!M),h)(?![No]) | o?lz)?  # Monday, 5 March 1990
+        | M (?:[,o]?Y | o?lz) | (?<=p)M  # March of last year; in March
+        | Y-d-d | F | Y
+        | (?<!e)l[zus] | l[MW] | [Wy]  # "The next day" and "the last year" do not count from today.
+        | (?:t-w|[dhwta])[zu]g
+    )
+    | (?P<NUMBER> (?:t-w|[dhnwt]|a(?=k)) k* (?:(?<=k)&(?:t-w|[wt])(?!k))? )
+    | (?P<URL>U)""",
+    re.VERBOSE,
 )
 
 
@@ -52,10 +70,11 @@ def _letter(word: str) -> str:
 
 
 def find_values(words: list[str], tags: list[str]) -> Iterator[tuple[int, int, Type]]:
-    letters = "".join(map(_letter, words))
+    plurals = {i for i, tag in enumerate(tags) if tag == "NNS"}
+    letters = "".join("N" if letter == "." and i in plurals else letter for i, letter in enumerate(map(_letter, words)))
     for match in _VALUES.finditer(letters):
         first, last = match.span()
-        counts = match[0] == "Y" and tags[last : last + 1] == ["NNS"] and letters[first - 1] != "p"  # "2000 workers"
+        counts = match[0] == "Y" and last in plurals and not letters.endswith("p", 0, first)  # "2000 workers"
         yield first, last, Type.NUMBER if counts else Type(str(match.lastgroup))
 
 
@@ -66,7 +85,10 @@ def normalise_date(words: list[str], today: date | None, *, future: bool = False
     if letters == "Y-d-d":
         return _format(int(words[0]), int(words[2]), int(words[4]))
     if letters == "F":
-        one, other, year = map(int, re.findall(r"\d+", words[0]))
+        numbers = list(map(int, re.findall(r"\d+", words[0])))
+        if words[0][:4].isdigit():
+            return _format(*numbers)
+        one, other, year = numbers
         ambiguous = one != other and max(one, other) <= 12
         return _format(year) if ambiguous else _format(year, min(one, other), max(one, other))
     month = _MONTHS.get(parts.get("M", ""))
@@ -77,7 +99,7 @@ def normalise_date(words: list[str], today: date | None, *, future: bool = False
         return _format(None, month, day) if month else None
     shift = {"last": -1, "this": 0, "next": 1}.get(parts.get("l", "").lower())
     if month:
-        if shift is None or (shift and "u" not in parts):
+        if shift is None or (shift and "z" not in parts):
             ahead = (month, day or 0) > (today.month, today.day) or (shift == -1 and month == today.month)
             shift = int(not ahead and month != today.month) if future or shift == 1 else -ahead
         return _format(today.year + shift, month, day)
@@ -90,11 +112,8 @@ def normalise_date(words: list[str], today: date | None, *, future: bool = False
     if "s" in parts:
         return _format(today.year - (shift == -1 and today.month < 10) + (shift == 1))
     if shift is None:
-        count = words[0].lower()
-        if not count.isdigit() and count not in _SMALL_NUMBERS:
-            return None
-        shift = -(int(count) if count.isdigit() else max(1, _SMALL_NUMBERS.index(count)))
-    return _shifted(today, shift, parts["u"].lower().removesuffix("s"))
+        shift = -sum(int(word) if word.isdigit() else _COUNTS.get(word.lower(), 0) for word in words)
+    return _shifted(today, shift, parts.get("u", "year").lower().removesuffix("s"))
 
 
 def _shifted(today: date, count: int, unit: str) -> str | None:
@@ -108,6 +127,8 @@ def _shifted(today: date, count: int, unit: str) -> str | None:
 
 
 def _format(year: int | None, month: int | None = None, day: int | None = None) -> str | None:
-    if (year is not None and year < 1) or (month and (month > 12 or (day or 1) > calendar.monthrange(2000, month)[1])):
+    if (year is not None and year < 1) or (month or 1) > 12:
+        return None
+    if month and day and day > calendar.monthrange(year or 2000, month)[1]:  # An unknown year may be a leap year.
         return None
     return "-".join(f"{part:0{width}}" if part else "X" * width for part, width in ((year, 4), (month, 2), (day, 2)))

@@ -1,5 +1,6 @@
 """The best-scoring set of one entity's facts that meets the constraints of Surdeanu et al. (2011), table 1."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -33,7 +34,8 @@ def constrain(facts: Sequence[Fact], slots: SlotTable, *, world_knowledge: bool)
     for group in [[i for rivals in singles.values() for i in rivals[:_RIVALS]], *by_filler.values()]:
         for i, j in combinations(group, 2):
             if facts[i].slot == facts[j].slot:
-                graph.add_edges_from([(i, j)] * slots[facts[i].slot].single, kind="single-valued")
+                if slots[facts[i].slot].single:
+                    graph.add_edge(i, j, kind="single-valued")
             elif world_knowledge and (kind := next(_conflicts(facts[i], facts[j], slots), None)):
                 graph.add_edge(i, j, kind=kind)
     for component in nx.connected_components(graph):
@@ -59,8 +61,9 @@ def _conflicts(one: Fact, other: Fact, slots: SlotTable) -> Iterator[str]:
 
 
 def _nested(one: Fact, other: Fact) -> bool:
-    """The gazetteer lacks small towns, so a sentence that gives both places overrules it."""
+    """The gazetteer lacks small towns, so an address overrules it: "Paris, Ontario, Canada"."""
     inner, outer = sorted((one, other), key=lambda fact: _SIZES[fact.filler_type])
-    if any(f"{inner.filler}, {outer.filler}" in mention.sentence.one_line for mention in inner.evidence):
+    address = re.compile(rf"{re.escape(inner.filler)}(?:,(?: [A-Z][^\s,]*)+){{0,2}}, {re.escape(outer.filler)}")
+    if any(address.search(mention.sentence.one_line) for mention in inner.evidence):
         return True
     return gazetteer().contains(outer.filler, outer.filler_type, inner.filler, inner.filler_type) is not False

@@ -1,46 +1,96 @@
-"""Annotated passages, written by hand: `[Ana Ruiz|PERSON|0]` is a mention with its type and its chain."""
+"""Hand-built documents, which need no trained model.
+
+A name is marked `[Ines Varga|PERSON]`. Mentions with the same number corefer: `[Ines Varga|PERSON#1] ... [she|#1]`.
+A word is tagged as in `died/VBD`; otherwise it is a noun, unless it is one of a few small words.
+"""
 
 import re
-from itertools import accumulate
+from bisect import bisect_left
+from collections import defaultdict
+from dataclasses import dataclass
 
-from kbp.records import AnnotatedDocument, Mention, Passage, RelationMention, Type
+from kbp.pipeline.annotate import annotate
+from kbp.pipeline.annotate.analysis import Analysis
+from kbp.pipeline.annotate.tokens import split_sentences, tokenise, words_of
+from kbp.records import Passage, RelationMention
+from kbp.slots import SLOTS
 
-
-def marked(*sentences, doc_id="doc", date=None):
-    """A date has its value as a fourth part. A mention in lower case is a pronoun."""
-    words, ranges, mentions = [], [], []
-    for number, sentence in enumerate(sentences):
-        first = len(words)
-        for mention, word in re.findall(r"\[(.+?)\]|(\S+)", sentence):
-            text, *marks = (mention or word).split("|")
-            words += text.split()
-            if marks:
-                place = {"first": len(words) - len(text.split()), "last": len(words), "sentence": number}
-                kind, value = "pronoun" if text.islower() else "name", next(iter(marks[2:]), None)
-                mentions.append(Mention(**place, type=Type(marks[0]), chain=int(marks[1]), kind=kind, value=value))
-        ranges.append((first, len(words)))
-    starts = list(accumulate((len(word) + 1 for word in words[:-1]), initial=0))
-    return AnnotatedDocument(
-        passage=Passage(doc_id=doc_id, text=" ".join(words), date=date),
-        words=words,
-        starts=starts,
-        ends=[start + len(word) for start, word in zip(starts, words, strict=True)],
-        tags=["X"] * len(words),
-        sentences=ranges,
-        mentions=mentions,
-    )
+_MARK = re.compile(r"\[([^|\]]+)\|([A-Z_]*)(?:#(\d+))?\]|([a-z]+)/([A-Z]{2,3})\b")
+_TAGS = {"DT": "the a an this", "IN": "in of on at by for from with as", "CC": "and or", "VBD": "was were said"}
+_TAG_OF = {word: tag for tag, words in _TAGS.items() for word in words.split()}
 
 
-def stated(doc, subject, relation, filler, confidence, voter=0):
-    subject, filler = doc.mentions[subject], doc.mentions[filler]
+@dataclass
+class FakeAnnotator:
+    analysis: Analysis
+    version = "fake"
+
+    def analyse(self, text):
+        return self.analysis
+
+
+def analysed(marked):
+    """The plain text, and the analysis that the marks describe."""
+
+    def plain(text):
+        return _MARK.sub(lambda match: match[1] or match[4], text)
+
+    text = plain(marked)
+    starts, ends = tokenise(text)
+    words = words_of(text, starts, ends)
+    tags = [_TAG_OF.get(word.lower(), "NN" if word[0].isalnum() else ".") for word in words]
+    names, chains = [], defaultdict(list)
+    for match in _MARK.finditer(marked):
+        start = len(plain(marked[: match.start()]))
+        first, last = bisect_left(starts, start), bisect_left(starts, start + len(plain(match[0])))
+        if match[2]:
+            names.append((first, last, match[2]))
+        if match[3]:
+            chains[match[3]].append((first, last))
+        if match[5]:
+            tags[first] = match[5]
+    return text, Analysis(starts, ends, split_sentences(text, words, starts, ends), tags, names, list(chains.values()))
+
+
+def document(marked, doc_id="d", *, lexicon=None, coreference=True, **passage):
+    text, analysis = analysed(marked)
+    passage = Passage(doc_id=doc_id, text=text, **passage)
+    return annotate(passage, FakeAnnotator(analysis), lexicon, coreference=coreference)
+
+
+def by_id(*docs):
+    return {doc.passage.id: doc for doc in docs}
+
+
+def text_of(doc, mention):
+    return doc.span(mention.first, mention.last).text
+
+
+def mention(doc, text, sentence=None):
+    """The first mention with this text."""
+    return next(m for m in doc.mentions if text_of(doc, m) == text and sentence in (None, m.sentence))
+
+
+def types(doc):
+    return [(text_of(doc, m), m.type) for m in doc.mentions]
+
+
+def chains(doc):
+    """The texts of each chain of a person or an organisation."""
+    agents = (chain for chain in doc.chains.values() if chain[0].type in ("PERSON", "ORGANIZATION"))
+    return [[text_of(doc, m) for m in chain] for chain in agents]
+
+
+def stated(doc, subject, relation, filler, confidence=0.9, sentence=None):
+    """What an extractor would say of two mentions."""
+    subject, filler = mention(doc, subject, sentence), mention(doc, filler, sentence)
     return RelationMention(
         doc_id=doc.passage.doc_id,
         passage_id=doc.passage.id,
         relation=relation,
-        slot=relation,
+        slot=next(slot.name for slot, swapped in SLOTS.stated_by(relation, subject.type, filler.type) if not swapped),
         confidence=confidence,
         subject=doc.argument(subject),
         filler=doc.argument(filler),
-        sentence=doc.span(*doc.sentences[filler.sentence]),
-        voter=voter,
+        sentence=doc.span(*doc.sentences[max(subject.sentence, filler.sentence)]),
     )

@@ -3,10 +3,12 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from kbp.api import run_from_kb
 from kbp.report import write_report
 from kbp.report.contents import gather
 from kbp.report.grades import Grades
@@ -127,6 +129,14 @@ def test_text_stays_text_and_marks_count_code_points(world, show, tmp_path):
     assert texts(page, "blockquote > *") == ["Ann", "</script>", "Bob"]
     assert texts(page, "#list b") == texts(page, "#notes li")[:1] == [MARKUP]
     assert page.locator("#scores").is_hidden()
+
+
+def test_answers_from_a_knowledge_base_cite_their_documents(show, tmp_path):
+    case = Path(__file__).parents[1] / "tac" / "data" / "kb"
+    first, *_ = run_from_kb(case / "kb.tsv", case / "queries.xml", tmp_path)
+    page = show(tmp_path / "report.html")
+    assert texts(page, ".filler b")[0] == first.filler
+    assert first.provenance[0][0] in texts(page, "figcaption")[0]
 
 
 def test_ten_thousand_queries_are_listed_a_page_at_a_time(world, show, tmp_path):

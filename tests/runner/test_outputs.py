@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import textwrap
 import unicodedata
 
@@ -83,6 +84,7 @@ def test_outputs_inside_the_corpus_are_never_read(world, kbp, out):
         assert fillers(world.run()) == FILLERS
         assert (len(world.corpus.index), world.corpus.failures) == (len(DOCUMENTS), [])
         (world.out / "submission.tsv").unlink()  # As after a kill.
+        shutil.copy(world.out / "report.html", world.docs / "kept.html")
 
 
 def test_every_hash_seed_gives_the_same_bytes(world):
