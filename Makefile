@@ -37,6 +37,29 @@ demo: install
 wheel-check: install
 	UV=$(BIN)/uv PYTHON=$(BIN)/python .ci/wheel-check
 
+.PHONY: train-tools models bench
+
+train-tools: install
+	$(INSTALL) --editable '.[train]'
+
+# Retrain everything under resources/models. Each step resumes from its checkpoints under build/.
+models: train-tools
+	$(BIN)/python -m training.recipes.vectors $(SHARED) --model $(VECTORS)
+	$(BIN)/python -m training.recipes.tagger $(SHARED)
+	$(BIN)/python -m training.recipes.resolver $(SHARED)
+	$(BIN)/python -m training.recipes.relations $(SHARED)
+
+# SPACY is the name or folder of the pipeline to race. Run it on an idle machine.
+SPACY ?= en_core_web_sm
+
+bench: train-tools
+	$(BIN)/kbp download corenlp
+	$(BIN)/python -m training.bench.speed targets $(SHARED)/benchmarks --spacy-model $(SPACY)
+	$(BIN)/python -m training.bench.speed scale $(SHARED)/benchmarks
+	$(BIN)/python -m training.bench.accuracy $(SHARED)/benchmarks
+	$(BIN)/python -m training.bench.accuracy $(SHARED)/benchmarks --annotator corenlp --no-ablations
+	$(BIN)/python -m training.bench.peer $(SHARED)/benchmarks
+
 # The papers' comparisons. VECTORS is a spaCy model's name or folder; PAPERS_FLAGS= trains without bfloat16.
 VECTORS ?= en_core_web_lg
 PAPERS_FLAGS ?= --bfloat16

@@ -140,6 +140,7 @@ class Query(Record):
     next_slot: str | None = None
     entry: EntryPoint | None = None
     hop: int = 0
+    prior: float = 1.0  # At hop 1, the confidence of the answer that the query asks about.
 
 
 class Hit(Record):

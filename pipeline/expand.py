@@ -23,7 +23,9 @@ def expand(queries: Sequence[Query], facts: Sequence[Fact], slots: SlotTable) ->
                 doc_id, start, end = line.filler_provenance[0]
                 id = hop1_id(line.query_id, line.filler, line.filler_provenance)
                 entry = EntryPoint(doc_id=doc_id, start=start, end=end)
-                children.append(Query(id=id, name=fact.filler, slot=next_slot, entry=entry, hop=1))
+                children.append(
+                    Query(id=id, name=fact.filler, slot=next_slot, entry=entry, hop=1, prior=fact.confidence)
+                )
     return children
 
 

@@ -35,7 +35,9 @@ def infer(
         for mention in [*stated, *(implied(docs[passage_id], stated, slots) if settings.implications else ())]:
             for chain in {mention.subject.chain, mention.filler.chain}:
                 evidence[passage_id, chain].append(mention)
-    renamed = (e for e in entities if settings.implications and (not e.query or slots[e.query.slot].relation == "alias"))
+    renamed = (
+        e for e in entities if settings.implications and (not e.query or slots[e.query.slot].relation == "alias")
+    )
     for passage_id, chain in sorted({place for entity in renamed for place in entity.chains}):
         evidence[passage_id, chain] += other_names(docs[passage_id], chain)
     return [fact for entity in entities for fact in _facts(entity, evidence, slots, settings)]
@@ -73,7 +75,8 @@ def _supports(mention: RelationMention, chain: int, slots: SlotTable) -> Iterato
 
 def _fact(entity: Entity, slot: Slot, group: list[Support], settings: Settings) -> Fact:
     best = fullest(group)
-    confidence = round(pooled(group) if settings.inference == "pooled" else summed(s.mention for s in group), 3)
+    prior = entity.query.prior if entity.query else 1  # A hop-1 answer is right only if its parent is.
+    confidence = round(prior * pooled(group) if settings.inference == "pooled" else summed(s.mention for s in group), 3)
     dropped = None
     if _is_itself(entity, slot, best):
         dropped = "self-relation: the filler is the subject"

@@ -135,7 +135,7 @@ def _second_hop(facts: list[Fact], slots: Sequence[Slot], library: Library) -> d
         if any(slot.subject_type == type for slot in slots):
             id, span = _filler_id(fact), fact.filler_span
             entry = EntryPoint(doc_id=fact.evidence[0].doc_id, start=span.start, end=span.end)
-            queries[id] = Query(id=id, name=fact.filler, slot=_PROBES[type], entry=entry, hop=1)
+            queries[id] = Query(id=id, name=fact.filler, slot=_PROBES[type], entry=entry, hop=1, prior=fact.confidence)
     hop = _linked(list(queries.values()), library)
     found = _facts(hop, slots, library)
     return {

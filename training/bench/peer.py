@@ -1,17 +1,10 @@
-"""CoreNLP's own kbp extractor, measured as kbp is.
+"""The F1 of CoreNLP's own kbp extractor at each threshold, in each set-up, as one line of JSON for each benchmark.
 
-    python -m training.bench.peer score BENCHMARKS    its F1 at each threshold, in each set-up
-    python -m training.bench.peer time CORPUS         its speed and memory
-
-Each prints one line of JSON for each result. CoreNLP's output is kept under build/peer, so `score` can be resumed.
+CoreNLP's output is kept under build/peer, so a run can be resumed.
 """
 
-import json
-import subprocess
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,19 +13,15 @@ import typer
 from kbp.api import Corpus
 from kbp.corpus import read_corpus
 from kbp.corpus.passages import split
-from kbp.files import write_whole
 from kbp.pipeline.annotate import annotate
 from kbp.records import Document, Passage, Record
 from kbp.settings import Settings
 from training.bench.peer_replay import Loss, PeerAnnotator, PeerExtractor
 from training.bench.peer_store import SETUPS, Store
-from training.bench.peer_timing import time_peer
+from training.bench.reference import BENCHMARKS, score_corpus
 
-BENCHMARKS = ["wiki-dev", "news-dev", "slots-dev", "mentions-dev"]
 ALL_SETUPS = list(SETUPS)
-THRESHOLDS = [0.05, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0]  # CoreNLP's patterns all have confidence 1.
-
-app = typer.Typer(help=__doc__, pretty_exceptions_enable=False)
+THRESHOLDS = [0.05, 0.3, 0.5, 0.8, 1.0]  # CoreNLP's patterns all have confidence 1.
 
 
 class Sweep(Record):
@@ -63,22 +52,11 @@ def _passages(documents: Iterable[Document]) -> Iterator[Passage]:
 def _f1(benchmark: Path, path: Path, store: Store, threshold: float, work: Path) -> dict[str, float]:
     settings = Settings(min_confidence=threshold, workers=1, cache=work / "cache")
     corpus = Corpus(path, settings=settings, annotator=PeerAnnotator(store), extractors=[PeerExtractor(store)])
-    if (benchmark / "queries.xml").exists():
-        output = work / "submission.tsv"
-        corpus.run(benchmark / "queries.xml", work)
-    else:
-        output = work / "mentions.jsonl"
-        with write_whole(output) as file:
-            file.writelines(mention.model_dump_json() + "\n" for mention in corpus.extract())
-    if corpus.failures:  # A skipped document would count against CoreNLP.
-        raise corpus.failures[0]
-    command: list[str | Path] = [sys.executable, benchmark.parent / "score.py", benchmark / "key.jsonl", output]
-    summary = json.loads(subprocess.check_output(command).splitlines()[-1])
-    return {group: measures["f1"] for group, measures in summary.items()}
+    scores = score_corpus(benchmark, corpus, work)
+    return {group: scores[group]["f1"] for group in ("hop0", "hop1", "all") if group in scores}
 
 
-@app.command()
-def score(
+def main(
     benchmarks: Path,
     setup: list[str] = ALL_SETUPS,
     only: list[str] = BENCHMARKS,
@@ -91,12 +69,5 @@ def score(
             typer.echo(sweep(benchmarks / benchmark, store).model_dump_json())
 
 
-@app.command()
-def time(corpus: Path, setup: str = "depparse", documents: int = 100, threads: int = 2) -> None:
-    """Time the whole pipeline on the first documents of a corpus."""
-    texts = [passage.text for passage in _passages(islice(read_corpus([corpus]), documents))]
-    typer.echo(time_peer(texts, setup, threads=threads).model_dump_json())
-
-
 if __name__ == "__main__":
-    app()
+    typer.run(main)

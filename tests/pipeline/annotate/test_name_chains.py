@@ -48,5 +48,7 @@ def test_the_names_of_a_country_corefer():
 
 
 def test_without_coreference_only_equal_names_are_joined():
-    doc = document("[Ines Varga|PERSON#1] came. [Varga|PERSON] and [she|#1] met [Ines Varga|PERSON].", coreference=False)
+    doc = document(
+        "[Ines Varga|PERSON#1] came. [Varga|PERSON] and [she|#1] met [Ines Varga|PERSON].", coreference=False
+    )
     assert chains(doc) == [["Ines Varga", "Ines Varga"], ["Varga"]]
