@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from kbp.pipeline.annotate import annotate
 from kbp.pipeline.annotate.analysis import Analysis
 from kbp.pipeline.annotate.tokens import split_sentences, tokenise, words_of
-from kbp.records import Passage, RelationMention
+from kbp.records import Entity, Passage, Query, RelationMention
 from kbp.slots import SLOTS
 
 _MARK = re.compile(r"\[([^|\]]+)\|([A-Z_]*)(?:#(\d+))?\]|([a-z]+)/([A-Z]{2,3})\b")
@@ -79,6 +79,18 @@ def chains(doc):
     """The texts of each chain of a person or an organisation."""
     agents = (chain for chain in doc.chains.values() if chain[0].type in ("PERSON", "ORGANIZATION"))
     return [[text_of(doc, m) for m in chain] for chain in agents]
+
+
+def entity(name, *docs, slot=None, **query):
+    """The chain of the first mention of this name in each document, as linking would give it."""
+    return Entity(
+        id=name,
+        name=name,
+        type=mention(docs[0], name).type,
+        names=[name],
+        chains=[(doc.passage.id, mention(doc, name).chain) for doc in docs],
+        query=slot and Query(id="q", name=name, slot=slot, **query),
+    )
 
 
 def stated(doc, subject, relation, filler, confidence=0.9, sentence=None):

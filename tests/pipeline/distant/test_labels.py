@@ -1,12 +1,11 @@
 from kbp.pipeline.distant.known import Known
 from kbp.pipeline.distant.labels import capped, labelled_sentences
 from kbp.slots import SLOTS
-from tests.pipeline.marked import marked
+from tests.pipeline.marked import document
 
-DOC = marked(
-    "[Ana Ruiz|PERSON|0] met [Cy Dunn|PERSON|1] .",
-    "[she|PERSON|0] was born in [Lyon|CITY|2] in [1950|DATE|3|1950-XX-XX] .",
-    "[Cy Dunn|PERSON|1] was born in [Lyon|CITY|2] .",
+DOC = document(
+    "[Ana Ruiz|PERSON#1] met [Cy Dunn|PERSON]. [She|#1] was born in [Lyon|CITY] in 1950. "
+    "[Cy Dunn|PERSON] was born in [Lyon|CITY]."
 )
 VALUES = {"per:city_of_birth": "LYON", "per:cities_of_residence": "Lyon", "per:date_of_birth": "1950-05-04"}
 FACTS = [Known("Dr. Ana Ruiz", SLOTS[slot], value) for slot, value in VALUES.items()]
@@ -16,9 +15,9 @@ def test_a_pronoun_stands_for_the_entity_and_other_fillers_are_negatives():
     rows = [row for sentence in labelled_sentences(DOC, FACTS) for row in sentence]
     assert sorted((row.token[row.subj_start], row.relation, row.token[row.obj_start]) for row in rows) == [
         ("Ana", "no_relation", "Cy"),
-        ("she", "per:cities_of_residence", "Lyon"),
-        ("she", "per:city_of_birth", "Lyon"),
-        ("she", "per:date_of_birth", "1950"),
+        ("She", "per:cities_of_residence", "Lyon"),
+        ("She", "per:city_of_birth", "Lyon"),
+        ("She", "per:date_of_birth", "1950"),
     ]
     assert all((row.bag is None) == (row.relation == "no_relation") for row in rows)
 

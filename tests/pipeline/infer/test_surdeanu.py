@@ -4,23 +4,19 @@ from kbp.errors import KbpError
 from kbp.pipeline.infer import infer
 from kbp.pipeline.infer.support import EXTRA, closest, main_evidence
 from kbp.pipeline.infer.voting import vote
-from kbp.records import Entity, Type
 from kbp.settings import Settings
 from kbp.slots import SLOTS
-from tests.pipeline.marked import marked, stated
+from tests.pipeline.marked import document, entity, stated
 
-ANA = "[Ana Ruiz|PERSON|0]"
-DOC = marked(f"{ANA} of [Lyon|CITY|1] or [Nice|CITY|2] .", "[she|PERSON|0] loves [Lyon|CITY|1] .")
+ANA = "[Ana Ruiz|PERSON#1]"
+DOC = document(f"{ANA} of [Lyon|CITY] or [Nice|CITY]. [She|#1] loves [Lyon|CITY].")
 BIRTH, HOME = "per:city_of_birth", "per:cities_of_residence"
 
 
-def ana(docs):
-    chains = [(doc.passage.id, 0) for doc in docs]
-    return Entity(id="ana", name="Ana Ruiz", type=Type.PERSON, names=["Ana Ruiz"], chains=chains)
-
-
 def inferred(mentions, doc=DOC, **settings):
-    return infer([ana([doc])], mentions, {doc.passage.id: doc}, SLOTS, Settings(implications=False, **settings))
+    return infer(
+        [entity("Ana Ruiz", doc)], mentions, {doc.passage.id: doc}, SLOTS, Settings(implications=False, **settings)
+    )
 
 
 def kept(facts):
@@ -29,9 +25,9 @@ def kept(facts):
 
 def test_sums_give_a_value_several_labels_and_the_baseline_one():
     mentions = [
-        stated(DOC, 0, "born_in", 1, 0.8),
-        stated(DOC, 0, "lives_in", 1, 0.6),
-        stated(DOC, 3, "lives_in", 4, 0.6),
+        stated(DOC, "Ana Ruiz", "born_in", "Lyon", 0.8),
+        stated(DOC, "Ana Ruiz", "lives_in", "Lyon", 0.6),
+        stated(DOC, "She", "lives_in", "Lyon", 0.6, sentence=1),
     ]
     assert kept(inferred(mentions, inference="sum")) == {(BIRTH, "Lyon"): 0.8, (HOME, "Lyon"): 1.2}
     assert kept(inferred(mentions, inference="sum", min_confidence=1.1)) == {(HOME, "Lyon"): 1.2}
@@ -39,7 +35,7 @@ def test_sums_give_a_value_several_labels_and_the_baseline_one():
 
 
 def test_a_sentence_counts_once():
-    assert kept(inferred([stated(DOC, 0, "born_in", 1, 0.4)] * 2, inference="sum")) == {}
+    assert kept(inferred([stated(DOC, "Ana Ruiz", "born_in", "Lyon", 0.4)] * 2, inference="sum")) == {}
 
 
 def test_only_a_sum_can_have_a_threshold_above_one():
@@ -48,23 +44,23 @@ def test_only_a_sum_can_have_a_threshold_above_one():
 
 
 def test_votes_are_counted_by_model_and_a_single_slot_keeps_one_value():
-    opinions = [(1, 0.6), (1, 0.6), (2, 0.9), (2, 0.1)]
-    ballots = [inferred([stated(DOC, 0, "born_in", city, confidence)]) for city, confidence in opinions]
+    opinions = [("Lyon", 0.6), ("Lyon", 0.6), ("Nice", 0.9), ("Nice", 0.1)]
+    ballots = [inferred([stated(DOC, "Ana Ruiz", "born_in", city, confidence)]) for city, confidence in opinions]
     outcomes = [vote(ballots, SLOTS, Settings(min_votes=votes)) for votes in (1, 2, 3)]
     assert list(map(kept, outcomes)) == [{(BIRTH, "Lyon"): 0.3}, {(BIRTH, "Lyon"): 0.3}, {}]
     assert [fact.dropped for fact in outcomes[1]] == [None, "too few votes: 1 of the 2 needed"]
 
 
 def cited(scores, **texts):
-    snippet = marked(f"{ANA} born [Lyon|CITY|1]", doc_id=f"{EXTRA}web")
-    (fact,) = inferred([stated(snippet, 0, "born_in", 1, 0.9)], snippet)
+    snippet = document(f"{ANA} born [Lyon|CITY]", doc_id=f"{EXTRA}web")
+    (fact,) = inferred([stated(snippet, "Ana Ruiz", "born_in", "Lyon", 0.9)], snippet)
     assert main_evidence(fact) is None
-    docs = [snippet, *(marked(*text.split(" / "), doc_id=id) for id, text in texts.items())]
-    return closest(fact, SLOTS[BIRTH], ana(docs), {doc.passage.id: doc for doc in docs}, scores)
+    docs = [snippet, *(document(text, doc_id=id) for id, text in texts.items())]
+    return closest(fact, SLOTS[BIRTH], entity("Ana Ruiz", *docs), {doc.passage.id: doc for doc in docs}, scores)
 
 
 def test_the_supporting_document_has_the_terms_closest_and_then_the_best_score():
-    near, far, apart = (f"{ANA} {between} [Lyon|CITY|1]" for between in ("of", "was once seen in", "/"))
+    near, far, apart = (f"{ANA} {between} [Lyon|CITY]" for between in ("of", "was once seen in", "left. Rain fell on"))
     scores = {"a:0": 1, "b:0": 2}
     assert cited(scores, a=near, b=far).evidence[0].doc_id == "a"
     assert cited(scores, a=far, b=apart).evidence[0].doc_id == "a"
@@ -74,4 +70,4 @@ def test_the_supporting_document_has_the_terms_closest_and_then_the_best_score()
 
 
 def test_a_filler_that_only_the_extra_corpus_has_is_dropped():
-    assert cited({}, a=f"{ANA} of [Nice|CITY|1]").dropped.startswith("no supporting document")
+    assert cited({}, a=f"{ANA} of [Nice|CITY]").dropped.startswith("no supporting document")

@@ -6,12 +6,11 @@ from kbp.errors import KbpError
 from kbp.pipeline.temporal.bounds import Statement, bounds, extent
 from kbp.pipeline.temporal.cues import context, learn_cues
 from kbp.pipeline.temporal.statements import stating
-from tests.pipeline.marked import marked
+from tests.pipeline.marked import document
 
 
 def says(text, written=date(2011, 5, 6)):
-    words = (f"[{word}|DATE|{word}|{word}-XX-XX]" if word.isdigit() else word for word in text.split())
-    return Statement(marked(" ".join(words), date=written), 0)
+    return Statement(document(text, date=written), 0)
 
 
 def cues():
@@ -54,5 +53,5 @@ def test_learning_needs_examples():
 
 
 def test_a_given_filler_is_found_by_its_words_and_the_entity_by_coreference():
-    doc = marked("[Ana Ruiz|PERSON|0] spoke .", "[she|PERSON|0] is a Cooper .", "The cooper left .")
+    doc = document("[Ana Ruiz|PERSON#1] spoke. [She|#1] is a Cooper. The cooper left.")
     assert [statement.sentence for statement in stating(doc, "Ana Ruiz", "cooper")] == [1]
