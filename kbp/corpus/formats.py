@@ -11,7 +11,8 @@ from kbp.corpus.markup import mask_markup
 from kbp.errors import InputError
 
 _PLAIN = {".txt", ".text", ""}
-_MARKUP = {".html", ".htm", ".xhtml", ".xml", ".sgm", ".sgml"}
+_PAGES = {".html", ".htm", ".xhtml"}
+_MARKUP = {*_PAGES, ".xml", ".sgm", ".sgml"}
 _QUERIES = re.compile(r"<(?:query_set|kbpslotfill|query)[\s>]")
 _OUR_REPORT = '<meta name="generator" content="kbp">'
 _HTML = re.compile(r"<(?:!doctype html|html)[\s>]", re.IGNORECASE)
@@ -63,7 +64,7 @@ def _read(path: Path, file: io.BufferedReader, encoding: str) -> Entries:
     elif _QUERIES.search(tags) or _OUR_REPORT in tags:
         raise Skip(NOT_A_DOCUMENT)
     elif suffix in _MARKUP or _HTML.search(tags):
-        masked = mask_markup(streams.read_whole(path, stream))
+        masked = mask_markup(streams.read_whole(path, stream), page=suffix in _PAGES or bool(_HTML.search(tags)))
         yield Entry(make_document(stem, masked.text, masked.date, masked.posts))
     elif suffix in _PLAIN:
         yield Entry(make_document(stem, streams.read_whole(path, stream)))

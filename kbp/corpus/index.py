@@ -24,7 +24,7 @@ from kbp.corpus.walk import Source, list_files
 from kbp.errors import KbpError
 from kbp.records import Passage
 
-FORMAT = 1  # Raise it with any change to how documents are read, split or stored.
+FORMAT = 2  # Raise it with any change to how documents are read, split or stored.
 
 
 class Found(NamedTuple):

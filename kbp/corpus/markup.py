@@ -4,6 +4,7 @@ Parsers such as lxml repair and decode what they read and give no offsets, so a 
 """
 
 import datetime
+import html
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -23,6 +24,7 @@ _ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'
 _POSTER = re.compile(r'\s*+(?:"|&quot;)?(.*?)(?:"|&quot;|&lt;|<|\(|[\r\n]|$)')
 _INLINE = re.compile(r"a|abbr|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|img|ins|kbd|mark|nobr|q|s|samp|small|span"
                      r"|strike|strong|sub|sup|time|tt|u|var|wbr")  # fmt: skip
+_REFERENCE = re.compile(r"&#?\w{2,8};")
 _OPAQUE = {"<!--": "-->", "script": r"</script\s*>", "style": r"</style\s*>"}  # With what ends each.
 _IDS = {"docid", "docno"}
 _DATES = {"datetime", "date_time"}
@@ -44,9 +46,12 @@ class _Tag(NamedTuple):
     closing: bool
 
 
-def mask_markup(raw: str) -> Masked:
-    """The text of one document, and the id, date and posts that its markup states."""
-    return _Scanner(raw).scan()
+def mask_markup(raw: str, *, page: bool = False) -> Masked:
+    """The text of one document, and the id, date and posts that its markup states.
+
+    On an HTML `page`, as in a browser, a line end outside `<pre>` is only a space.
+    """
+    return _Scanner(raw, page).scan()
 
 
 def _find_tags(raw: str) -> Iterator[_Tag]:
@@ -64,9 +69,15 @@ def _find_tags(raw: str) -> Iterator[_Tag]:
         yield _Tag(match.start(), position, name, bool(match["closing"]))
 
 
+def _mask_spaces(text: str) -> str:
+    """Blank the references, such as `&nbsp;`, that stand for white space."""
+    return _REFERENCE.sub(lambda match: blank(match[0]) if html.unescape(match[0]).isspace() else match[0], text)
+
+
 class _Scanner:
-    def __init__(self, raw: str) -> None:
-        self.raw = raw
+    def __init__(self, raw: str, page: bool) -> None:
+        self.raw, self.page = raw, page
+        self.flowing = page  # Whether line ends are spaces.
         self.parts: list[str] = []
         self.name: str | None = None
         self.date: datetime.date | None = None
@@ -87,7 +98,10 @@ class _Scanner:
     def _take_text(self, after: _Tag, end: int) -> None:
         text = self.raw[after.end : end]
         element = "" if after.closing or self.quotes else after.name
-        self.parts.append(blank(text) if self.quotes or element in _METADATA else text)
+        if self.quotes or element in _METADATA:
+            self._keep(blank(text))
+        else:
+            self._keep(text if element == "poster" else _mask_spaces(text))  # An author's span holds the raw text.
         if element in _IDS:
             self.name = self.name or text.strip()
         elif element in _DATES:
@@ -113,7 +127,12 @@ class _Scanner:
                 self.quotes = max(0, self.quotes + (-1 if tag.closing else 1))
         elif tag.name in ("doc", "meta", "time"):
             self._take_metadata(tag)
-        self.parts.append(masked)
+        elif tag.name == "pre":
+            self.flowing = self.page and tag.closing
+        self._keep(masked)
+
+    def _keep(self, masked: str) -> None:
+        self.parts.append(masked.replace("\r", " ").replace("\n", " ") if self.flowing else masked)
 
     def _take_metadata(self, tag: _Tag) -> None:
         values = {name: span.text for name, span in self._attributes(tag).items()}

@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import random
+from functools import partial
 
 import pytest
 
@@ -19,6 +20,8 @@ PIECES = [
         "Orla Venn",
         "e\u0308",
         "&amp;",
+        "&nbsp;",
+        "<pre>",
         "<!--",
         "-->",
         "<![CDATA[",
@@ -40,7 +43,7 @@ def jumbles(seed, count):
     return ["".join(rng.choices(PIECES, k=rng.randrange(40))) for _ in range(count)]
 
 
-@pytest.mark.parametrize("mask", [mask_markup, mask_markdown])
+@pytest.mark.parametrize("mask", [mask_markup, partial(mask_markup, page=True), mask_markdown])
 def test_masking_never_moves_an_offset(mask):
     for raw in jumbles(1, 3000):
         masked = mask(raw)

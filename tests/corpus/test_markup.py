@@ -123,6 +123,28 @@ def test_html(read):
     assert paragraphs(document) == ["Venn", "Orla", "She met Tobin there", "Bye"]
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_the_layout_of_a_pages_source_ends_no_paragraph(read, newline):
+    raw = """<p>
+      She met
+      <a
+        href="x"
+      >
+        Tobin&nbsp;Venn
+      </a>
+      <!-- check -->
+
+      on May&#160;3 at Hale &amp; Sons
+    </p><pre>One
+
+    Two</pre>Three
+
+    words""".replace("\n", newline)
+    [document] = read("page.html", raw)
+    assert paragraphs(document) == ["She met Tobin Venn on May 3 at Hale &amp; Sons", "One", "Two", "Three words"]
+    assert document.text.index("Venn") == raw.index("Venn")
+
+
 @pytest.mark.parametrize("bom", ["", "\ufeff"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "  \n"])
 def test_markdown(read, bom, newline):
