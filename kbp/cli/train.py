@@ -46,6 +46,7 @@ def train(
     batch_size: Annotated[int, Option(help="Rows in a batch, on average.")] = USUAL.batch_size,
     bfloat16: Annotated[bool, Option("--bfloat16", help="Mixed precision, for hardware that has it.")] = False,
     device: Device = "cpu",
+    as_json: Annotated[bool, Option("--json", help="Print only JSON, with scores from 0 to 1.")] = False,
 ) -> None:
     """Train a relation classifier of Zhang et al. 2017 or Surdeanu et al. 2011."""
     options = {name: value for name, value in locals().items() if name in Settings.model_fields}
@@ -72,6 +73,9 @@ def train(
             done = training.train_runs(
                 settings, data, out, runs=runs, ensemble=ensemble, device=device, watcher=watcher
             )
+    if as_json:
+        typer.echo(json.dumps({"out": str(out), "dev": {str(run.folder): _fields(run.dev) for run in done}}))
+        return
     for run in done:
         typer.echo(f"{run.folder}: dev {_line(run.dev)}")
     if folds > 1:

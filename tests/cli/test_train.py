@@ -29,6 +29,10 @@ def test_trains_and_evaluates(tmp_path):
     assert json.loads((tmp_path / "out.jsonl").read_text().splitlines()[0])["relation"] == "per:spouse"
 
 
+def test_training_prints_only_json_on_request():
+    assert json.loads(kbp(f"{TRAIN} --json").stdout)["dev"]["model"]["f1"] == 1
+
+
 def test_reports_the_median_run_and_lets_runs_vote():
     assert "the median run, seed-" in kbp(f"{TRAIN} --runs 3").stdout
     assert "F1 100.0" in kbp("evaluate --model model/seed-0 --model model/seed-1 --data rows.json").stdout
