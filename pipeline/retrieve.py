@@ -1,6 +1,8 @@
 """Stage 1: the passages that may speak of a query's entity, by BM25 over its name and its aliases."""
 
+import html
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -43,13 +45,26 @@ def locate(query: Query, index: Searchable) -> Entry:
             within = passage.start <= start < end <= passage.start + len(passage.text)
             if within and fold(passage.span(start, end).text) == fold(query.name):
                 return Entry(passage, passage.span(start, end))
-    name = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, query.name.split())) + r"(?!\w)", re.IGNORECASE)
+    name = _spellings(query.name)
     found = [(p, p.span(p.start + m.start(), p.start + m.end())) for p in passages for m in name.finditer(p.text)]
     if not found:
         return Entry(note=f"{query.name!r} was not found in the text of {doc_id}, so it was sought by name")
     passage, span = min(found, key=lambda place: abs(place[1].start - (start or 0)))
     moved = f"{query.name!r} is not at the given offsets of {doc_id}; the mention at {span.start} was used"
     return Entry(passage, span, None if start is None else moved)
+
+
+def _spellings(name: str) -> re.Pattern[str]:
+    """The name in any case and wrapping, with its accents and punctuation as characters or as references."""
+
+    def forms(character: str) -> str:
+        if character.isascii() and character.isalnum():
+            return character
+        plain = f"{character}|{unicodedata.normalize('NFD', character)}" if character.isalnum() else r"[^\w\s]"
+        return rf"(?>&#?\w{{2,8}};|{plain})"
+
+    words = unicodedata.normalize("NFC", html.unescape(name)).split()
+    return re.compile(r"(?<!\w)" + r"\s+".join("".join(map(forms, word)) for word in words) + r"(?!\w)", re.IGNORECASE)
 
 
 def mention_at(span: Span, doc: AnnotatedDocument) -> Mention | None:

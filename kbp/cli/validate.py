@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kbp.cli.reading import KnowledgeOption, known_slots
+from kbp.cli.reading import KnowledgeOption, known_slots, tell
 from kbp.errors import KbpError
 from kbp.tac.queries import read_queries
 from kbp.tac.tables import write_table
@@ -35,7 +35,9 @@ def validate(
     if corpus:
         from kbp.corpus import read_corpus
 
-        lengths = {document.id: len(document.text) for document in read_corpus(corpus, encoding=encoding)}
+        reading = read_corpus(corpus, encoding=encoding)
+        lengths = {document.id: len(document.text) for document in reading}
+        tell(list(map(str, reading.failures)))
     result = validate_submission(submission, query_set, lengths) if submission else validate_queries(query_set, lengths)
     errors = len(result.errors)
     if repaired and not errors:

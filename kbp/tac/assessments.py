@@ -42,7 +42,8 @@ def _parse(columns: list[str], slots: SlotTable) -> Assessment:
         columns = [*columns[:6], "NAM", *columns[6:], "NAM"]
     if len(columns) != 10:
         raise wrong_columns(columns, "8 (2015) or 10 (2016)")
-    _, asked, provenance, filler, filler_provenance, judgment, kind, _, label, class_kind = columns
+    _, asked, provenance, _, filler_provenance, judgment, kind, _, label, class_kind = map(str.strip, columns)
+    filler = columns[3]  # As it is, since hop-1 ids are hashes of it.
     query_id, colon, slot = asked.partition(":")
     if not colon:
         raise ValueError(f"column 2 should be QUERY:SLOT, not {asked!r}; the file has no header")

@@ -20,4 +20,5 @@ def read_jsonl(path: Path, model: type[Model]) -> Iterator[tuple[int, Model]]:
         except ValidationError as error:
             first = error.errors()[0]
             place = ".".join(map(str, first["loc"])) or "expected one JSON object on each line"
-            raise InputError(path, f"{place}: {first['msg']}", number) from error
+            cause = first["msg"].replace(" at line 1 column ", " at column ")
+            raise InputError(path, f"{place}: {cause}", number) from error

@@ -17,6 +17,8 @@ from kbp.tac.tables import at_line
 
 _ELEMENTS = ("name", "docid", "beg", "end", "enttype", "slot", "slot0", "slot1", "ignore", "nodeid", "mention")
 _EXPANDED_ID = re.compile(r"_[0-9a-f]{10}$")
+_LATE_DECLARATION = re.compile(rb"\A(\xef\xbb\xbf)?(\s+)(<\?xml[^>]*>)")
+_BARE_AMPERSAND = re.compile(rb"&(?!#?\w+;)")
 _PLACES = ("city", "stateorprovince", "country")
 # What `ignore` calls the slots that were later renamed or split.
 _FORMER_SLOTS = {slot.tacred: [slot.name] for slot in SLOTS if slot.tacred} | {
@@ -69,22 +71,37 @@ def read_queries(path: Path, *, id_prefix: str | None = None, slots: SlotTable =
     return QuerySet(list(queries.values()), single_hop, entry_points, slots)
 
 
+def dead_end(query: Query, slots: SlotTable) -> str | None:
+    """Why the query's second slot can never be asked, if that is so."""
+    first = slots[query.slot]
+    if query.next_slot and slots[query.next_slot].subject_type not in map(first.filler_type, first.filler_types):
+        return f"query {query.id}: an answer to {query.slot} can have no {query.next_slot}, so hop 1 will be empty"
+    return None
+
+
 def _parse(path: Path) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
-        if not (content := path.read_bytes().lstrip()):
+        if not (content := path.read_bytes()).strip():
             raise InputError(path, "the file is empty")
-        root = etree.fromstring(content, parser)
+        root = etree.fromstring(_mended(content), parser)
     except OSError as error:
         raise InputError(path, error.strerror or str(error)) from error
     except etree.XMLSyntaxError as error:
-        hint = "save the file as UTF-8" if "encod" in error.msg.lower() else "in a name, write & as &amp; and < as &lt;"
-        cause = "XML entity expansion is refused" if "amplification" in error.msg else f"bad XML: {error.msg} ({hint})"
+        hint = "; save the file as UTF-8" if "encod" in error.msg.lower() else ""
+        cause = "XML entity expansion is refused" if "amplification" in error.msg else f"bad XML: {error.msg}{hint}"
         raise InputError(path, cause, error.lineno) from error
     dtd = root.getroottree().docinfo.internalDTD
     if (dtd is not None and dtd.entities()) or next(root.iter(etree.Entity), None) is not None:
         raise InputError(path, "XML entity declarations and external entities are refused; write the text in place")
     return root
+
+
+def _mended(content: bytes) -> bytes:
+    """Allow what people type, with every line where it was: blank lines above the declaration, and `AT&T`."""
+    if b"\0" in content:  # UTF-16, in which a byte is not a character.
+        return content
+    return _BARE_AMPERSAND.sub(b"&amp;", _LATE_DECLARATION.sub(rb"\1\3\2", content))
 
 
 def _fields(path: Path, query: etree._Element) -> _Fields:

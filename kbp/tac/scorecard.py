@@ -1,12 +1,15 @@
 """Scoring a submission file against a key or assessments."""
 
-from collections.abc import Mapping
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kbp.errors import InputError, KbpError
+from kbp.records import Answer
 from kbp.slots import SLOTS, SlotTable
-from kbp.tac.assessments import read_assessments
+from kbp.tac.assessments import Assessment, read_assessments
 from kbp.tac.key import read_key, score_with_key, unnormalised_dates
 from kbp.tac.measures import Row
 from kbp.tac.queries import QuerySet, read_queries
@@ -59,9 +62,26 @@ def card_from_assessments(submission: Path, assessments: Path, query_set: QueryS
     notes = [f"{unassessed} of {len(validation.answers)} lines are unassessed, and {treatment}."]
     if unassessed and policy == Policy():
         notes.append("If this run was not among those assessed, use `kbp score --match anydoc --unassessed wrong`.")
+    if unassessed and (alike := _lookalikes(validation.answers, assessed)):
+        notes.append(
+            f"Fillers that differ from an assessed one only in spacing or Unicode form: {', '.join(alike[:5])}."
+        )
     if validation.problems:
         notes.append(f"Warnings from the validator: {len(validation.problems)}. `kbp validate` lists them.")
     return Scorecard(rows, query_set.entry_points, notes)
+
+
+def _lookalikes(answers: Iterable[Answer], assessed: Iterable[Assessment]) -> list[str]:
+    """Pairs of fillers that NIST tells apart though a reader cannot, as after a file was edited or pasted."""
+
+    def look(line: Answer | Assessment) -> tuple[str, ...]:
+        return line.query_id, *unicodedata.normalize("NFKC", line.filler).split()
+
+    spellings = defaultdict(list)
+    for line in assessed:
+        spellings[look(line)].append(line.filler)
+    pairs = ((answer.filler, spellings.get(look(answer))) for answer in answers)
+    return list(dict.fromkeys(f"{given!a} and {known[0]!a}" for given, known in pairs if known and given not in known))
 
 
 def with_ldc_queries(query_set: QuerySet, path: Path, id_prefix: str | None) -> QuerySet:

@@ -13,7 +13,7 @@ from kbp.errors import InputError, KbpError
 from kbp.files import read_text
 from kbp.records import Answer
 from kbp.tac.ids import hop1_id
-from kbp.tac.queries import QuerySet
+from kbp.tac.queries import QuerySet, dead_end
 from kbp.tac.spans import MAX_SPAN_LENGTH, MAX_SPANS, DocSpan, format_spans, normal_form, parse_spans
 from kbp.tac.submission import TYPE_COLUMN, is_nil, parse_answer
 from kbp.tac.tables import at_line, data_lines, read_table, refuse_quoting, wrong_columns
@@ -76,6 +76,7 @@ def validate_queries(query_set: QuerySet, doc_lengths: Mapping[str, int] | None 
             causes.append(f"query {id}: NIST's tools need an id that ends in _ and digits, or _ and 10 hex digits")
         if entry and (cause := _outside((document_id(entry.doc_id), entry.start or 0, entry.end or 0), doc_lengths)):
             causes.append(f"query {id}: {cause}")
+    causes += filter(None, (dead_end(query, query_set.slots) for query in query_set.queries))
     return Validation([Problem("warning", None, cause) for cause in causes], [], [])
 
 
@@ -88,12 +89,12 @@ def validate_submission(path: Path, query_set: QuerySet, doc_lengths: Mapping[st
         return Validation([Problem("error", None, "the file has only comments and blank lines")], [], [])
     checker = _Checker(query_set, doc_lengths)
     kept = [line for number, content in numbered if (line := checker.check(number, content.split("\t")))]
-    verdict = Validation(checker.problems, [], [])
+    verdict = Validation(list(dict.fromkeys(checker.problems)), [], [])
     if verdict.errors:
         return verdict
     kept.sort(key=lambda line: line.order)
     merged = [next(same) for _, same in groupby(kept, key=lambda line: line.columns)]
-    return Validation(checker.problems, [line.columns for line in merged], [x.answer for x in merged if x.answer])
+    return Validation(verdict.problems, [line.columns for line in merged], [x.answer for x in merged if x.answer])
 
 
 def _read_raw(path: Path) -> str:

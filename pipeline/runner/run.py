@@ -16,6 +16,7 @@ from kbp.pipeline.runner.stage_files import FILES, read_records, write_lines
 from kbp.pipeline.runner.stages import STAGES, Hop
 from kbp.records import AnnotatedDocument, Answer, Query
 from kbp.slots import SlotTable
+from kbp.tac.queries import dead_end
 
 _STORED = [stage for stage in STAGES if stage != "annotate"]
 
@@ -34,9 +35,10 @@ class Run:
 
     @property
     def notes(self) -> list[str]:
-        """Entry points that were not where their queries said, and searches that hit the cap."""
+        """Misplaced entry points, second slots that no filler can have, and searches that hit the cap."""
         hits = [hit for hop in self.hops for hit in hop.hits]
         notes = [f"query {hit.query.id}: {hit.note}" for hit in hits if hit.note and not hit.query.hop]
+        notes += filter(None, (dead_end(hit.query, self.slots) for hit in hits))
         capped = Counter({hit.query.name: hit.total for hit in hits if hit.total > len(hit.passages)})
         if capped:
             largest = ", ".join(f"{name} ({total:,})" for name, total in capped.most_common(5))

@@ -5,7 +5,9 @@ import textwrap
 import unicodedata
 
 import pytest
+from typer.main import get_command
 
+from kbp.cli import app
 from kbp.tac.submission import read_submission
 from tests.runner.world import DOCUMENTS, FILLERS, World, fillers
 
@@ -98,3 +100,28 @@ def test_every_hash_seed_gives_the_same_bytes(world):
         world.cache = world.folder / seed
         world.start(env=os.environ | {"PYTHONHASHSEED": seed}).communicate()
         assert world.outputs() == expected
+
+
+@pytest.mark.parametrize("written", ["Zoë & Sons", "Zoe\u0308 &amp;\r\nSons", "ZO&Euml; &#38; SONS"])
+def test_a_misplaced_entry_point_is_found_however_the_document_writes_it(world, written):
+    world.write("firm", f"Ships came to {written} in May.")
+    entry = "<name>Zoë &amp; Sons</name><docid>firm</docid><beg>0</beg><end>9</end>"
+    slots = "<slot0>org:founded_by</slot0><slot1>org:website</slot1>"
+    world.queries.write_text(f'<query id="Q">{entry}{slots}</query>', "utf-8")
+    assert world.run().notes == [
+        "query Q: 'Zoë & Sons' is not at the given offsets of firm; the mention at 14 was used"
+    ]
+
+
+def test_a_second_slot_that_no_filler_can_have_is_noted(world):
+    world.ask([("Mara Quill", "quill", "per:spouse", "org:website")])
+    assert world.run().notes == ["query Q_0: an answer to per:spouse can have no org:website, so hop 1 will be empty"]
+
+
+def test_every_command_takes_json():
+    commands = [get_command(app)]
+    for command in commands:
+        if hasattr(command, "commands"):
+            commands += command.commands.values()
+        else:
+            assert any("--json" in option.opts for option in command.params), command.name

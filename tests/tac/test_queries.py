@@ -46,12 +46,21 @@ def test_handwritten_query_gets_an_id_that_does_not_depend_on_its_place(file):
     assert re.fullmatch("KBP_ENG_[0-9a-f]{10}", alone.id)
 
 
+@pytest.mark.parametrize(("written", "encoding"), [("&", "utf-8"), ("&amp;", "utf-8"), ("&#38;", "utf-16")])
+def test_an_ampersand_need_not_be_escaped(tmp_path, written, encoding):
+    path = tmp_path / "queries.xml"
+    path.write_text(f"<query><name>Q{written}D…</name><slot>org:website</slot></query>", encoding)
+    assert [query.name for query in read_queries(path).queries] == ["Q&D…"]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("", "empty"),
         ("<query_set/>", "no <query>"),
-        ("<query><name>A & B</name></query>", "&amp;"),
+        ("<query><name>A</query>", "line 1: bad XML"),
+        ("\n\n<query><name>A</name></query>", "line 3: "),
+        ('\ufeff\n\n<?xml version="1.0"?>\n<query><name>A</name></query>', "line 4: .*needs a <slot>"),
         ("<q>\n<query><name>A</name><slot>per:spuose</slot></query></q>", "line 2: .*Did you mean 'per:spouse'"),
         ("<query><name>A</name><enttype>per</enttype><solt>per:age</solt></query>", "Did you mean <slot>"),
         ("<query><name>A</name></query>", "needs a <slot>"),

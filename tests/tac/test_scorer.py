@@ -117,3 +117,12 @@ def test_scoring_imports_no_model_library():
         "sys.exit(bool({'torch', 'stanza', 'sklearn', 'onnxruntime'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code, "score", *FILES], capture_output=True).returncode == 0
+
+
+def test_padding_is_ignored_except_in_a_filler_where_it_is_pointed_out(kbp, file):
+    folder = DATA / "cases" / "08-entry-points"
+    files = ["--queries", folder / "queries.xml", "--submission", folder / "submission.tsv", "--assessments"]
+    text = (folder / "assessments.tsv").read_text()
+    assert kbp("score", *files, file(text.replace("\tC\t", " \t C \t "))) == kbp("score", *files, file(text))
+    pasted = kbp("score", *files, file(text.replace("Mira Venn", "Mira\u00a0Venn")))
+    assert r"'Mira Venn' and 'Mira\xa0Venn'" in pasted.out

@@ -62,3 +62,18 @@ def test_queries_alone_are_checked_against_the_documents(kbp, file):
 def test_bad_length_tables_name_the_cause(kbp, file, table, cause):
     result = kbp("validate", "--queries", QUERIES, "--doc-lengths", file(table))
     assert result.status == 2 and cause in result.err
+
+
+def test_a_document_that_cannot_be_read_is_named_and_missed_once(kbp, file, tmp_path):
+    (tmp_path / "TOY_ENG_20130101.0001.txt").write_bytes("Zoë".encode("cp1252"))
+    file("Another", "other.txt")
+    result = kbp("validate", "--queries", QUERIES, "--submission", file(PARENT, "run.tsv"), "--corpus", tmp_path)
+    assert result.out.count("there is no document") == 1
+    assert "0001.txt, line 1: not utf-8 text" in result.err
+
+
+def test_a_second_slot_that_no_filler_can_have_is_a_warning(kbp, file):
+    query = '<query id="Q_1"><name>Orla</name><slot0>per:spouse</slot0><slot1>org:website</slot1></query>'
+    assert (
+        "warning: query Q_1: an answer to per:spouse can have no org:" in kbp("validate", "--queries", file(query)).out
+    )
