@@ -145,8 +145,8 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def _fold(text: str) -> str:
-    """Decode references, and drop the marks at which tantivy's tokenizer would break a word."""
-    text = _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text)
+    """Decode references, read & as names do, and drop the marks at which tantivy's tokenizer would break a word."""
+    text = _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text).replace("&", " and ")
     return text if text.isascii() else _NOT_ASCII.sub(lambda run: "".join(map(_fold_character, run[0])), text)
 
 

@@ -57,7 +57,7 @@ def test_names_match_however_they_are_written(write, open_index):
     index = open_index()
     for name in [*texts[::2], "zoe nunez bjork"]:
         assert found(index, name) == ["a:0", "b:0", "c:0"]
-    assert found(index, "AT&T") == found(index, '"t" OR (not*') == ["d:0"]
+    assert found(index, "AT&T") == found(index, "at and t") == found(index, '"t" OR (not*') == ["d:0"]
     assert found(index, "key:*", "", "--", "zoe OR bjork", "\ud83d") == found(index) == []
 
 
