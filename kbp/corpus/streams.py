@@ -27,9 +27,13 @@ class _Gunzip(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         size = self._unpacked.readinto1(buffer)
-        if self._unpacked.tell() > _FREE_EXPANSION + _MAX_EXPANSION * self._packed.tell():
-            raise InputError(self._path, f"expands over {_MAX_EXPANSION} times, like a decompression bomb")
+        refuse_bomb(self._path, self._packed.tell(), self._unpacked.tell())
         return size
+
+
+def refuse_bomb(path: Path, packed: int, unpacked: int) -> None:
+    if unpacked > _FREE_EXPANSION + _MAX_EXPANSION * packed:
+        raise InputError(path, f"expands over {_MAX_EXPANSION} times, like a decompression bomb")
 
 
 def unpack(path: Path, file: io.BufferedReader) -> io.BufferedReader:

@@ -2,6 +2,7 @@ import gzip
 import os
 import subprocess
 import sys
+import zlib
 
 import pytest
 
@@ -105,6 +106,16 @@ def test_a_wrong_encoding(read, content, encoding):
 def test_pdf(read):
     [document] = read("a.pdf", make_pdf("Orla Venn moved to Wash-", "ington with Jean-", "Paul and", "Tobin."))
     assert document.text == "Orla Venn moved to Washington with Jean-Paul and\nTobin."
+
+
+def test_a_pdf_that_is_a_decompression_bomb_is_refused_unless_the_stream_is_an_image(read):
+    def pdf(kind):
+        stream = b"9 0 obj\n<</Subtype /%b/Filter/FlateDecode>>\nstream\r\n%b\nendstream\nendobj\ntrailer"
+        return make_pdf("Orla left.").encode().replace(b"trailer", stream % (kind, zlib.compress(bytes(30_000_000))))
+
+    assert read("a.pdf", pdf(b"Image"))[0].text == "Orla left."
+    with pytest.raises(KbpError, match="decompression bomb"):
+        read("a.pdf", pdf(b"Form"))
 
 
 def test_a_duplicate_id_names_both_places(write):
