@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 from kbp.gazetteer import gazetteer
@@ -103,13 +104,18 @@ def retrieve(
         words = {word for name in names for word in core(name, type)[:1] + core(name, type)[-1:]}
         listed = {id for id, _ in passages}
         others = [p for p in index.passages_of(entry.passage.doc_id) if p.start != entry.passage.start]
-        rest = [p.id for p in others if not words.isdisjoint(fold_text(p.text))]
+        rest = [p.id for p in others if not words.isdisjoint(_vocabulary(p.text))]
         extra = [(id, 0.0) for id in rest if id not in listed]
         passages, total = passages + extra[:limit], total + len(extra)
     given = entry.passage.given if entry.passage else None
     return Hit(
         query=query, phrases=phrases, anchor=anchor, given=given, passages=passages, total=total, note=entry.note
     )
+
+
+@lru_cache(maxsize=1024)  # Each filler in a long document becomes a query that looks through all of it.
+def _vocabulary(text: str) -> frozenset[str]:
+    return frozenset(fold_text(text))
 
 
 def _phrases(names: list[str], type: Type) -> list[str]:

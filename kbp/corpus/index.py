@@ -7,7 +7,7 @@ reads the files that changed, and adds and removes passages until the index hold
 import hashlib
 from array import array
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -24,7 +24,7 @@ from kbp.corpus.walk import Source, list_files
 from kbp.errors import KbpError
 from kbp.records import Passage
 
-FORMAT = 2  # Raise it with any change to how documents are read, split or stored.
+FORMAT = 4  # Raise it with any change to how documents are read, split or stored.
 
 
 class Found(NamedTuple):
@@ -41,6 +41,7 @@ class Index:
         self._documents = sum(len(file.ids) for file in files.values())
         self._ids = [passage_id for file in files.values() for passage_id in file.passage_ids]
         self._keys = [key for file in files.values() for key in file.keys]
+        self._recent = lru_cache(maxsize=16)(self._load)  # Many queries can enter by one long document.
         self.fingerprint = hashlib.sha256(array("q", self._keys)).hexdigest()
 
     @classmethod
@@ -81,7 +82,9 @@ class Index:
         return self._postings.passage(self._key_of[passage_id])
 
     def passages_of(self, doc_id: str) -> list[Passage]:
-        doc_id = document_id(doc_id)
+        return list(self._recent(document_id(doc_id)))
+
+    def _load(self, doc_id: str) -> list[Passage]:
         passages: list[Passage] = []
         start = 0
         while (key := self._key_of.get(f"{doc_id}:{start}")) is not None:

@@ -1,12 +1,15 @@
 import json
 import shutil
+from unittest.mock import Mock
 
 import pytest
 
+from kbp.corpus.postings import Postings
 from kbp.errors import KbpError
 from kbp.models import runtime
+from kbp.pipeline import retrieve
 from kbp.pipeline.runner import reader, stages
-from tests.runner.world import FILLERS, fillers
+from tests.runner.world import DOCUMENTS, FILLERS, fillers
 
 
 def sabotage(monkeypatch, module, name, passage_ids):
@@ -115,3 +118,13 @@ def test_a_bad_key_is_refused_before_the_work(world, kbp, option, content, messa
     with pytest.raises(KbpError, match=message):
         world.open().run(world.queries, world.out, **{option.strip("-"): path})
     assert world.work == {}
+
+
+def test_a_long_document_is_gone_through_once_however_many_queries_enter_by_it(world, monkeypatch):
+    world.write("quill", DOCUMENTS["quill"] + "".join(f"\n\nIt rained on day {day}." for day in range(2000)))
+    world.ask([("Mara Quill", "quill", "per:spouse", None)] * 30)
+    load, fold = Mock(side_effect=Postings.passage), Mock(side_effect=retrieve.fold_text)
+    monkeypatch.setattr(Postings, "passage", lambda self, key: load(self, key))
+    monkeypatch.setattr(retrieve, "fold_text", fold)
+    assert fillers(world.run()) == ["José Brandt"] * 30
+    assert load.call_count < 30 and fold.call_count < 30
