@@ -19,6 +19,8 @@ def read_jsonl(path: Path, model: type[Model]) -> Iterator[tuple[int, Model]]:
             yield number, model.model_validate_json(line)
         except ValidationError as error:
             first = error.errors()[0]
-            place = ".".join(map(str, first["loc"])) or "expected one JSON object on each line"
-            cause = first["msg"].replace(" at line 1 column ", " at column ")
-            raise InputError(path, f"{place}: {cause}", number) from error
+            place = ".".join(map(str, first["loc"]))
+            if first["type"] != "value_error":
+                place = place or "expected one JSON object on each line"
+            cause = first["msg"].removeprefix("Value error, ").replace(" at line 1 column ", " at column ")
+            raise InputError(path, f"{place}: {cause}" if place else cause, number) from error

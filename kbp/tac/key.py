@@ -7,8 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from kbp.errors import InputError, KbpError
 from kbp.records import Answer, Type
@@ -21,19 +22,28 @@ from kbp.tac.tables import at_line
 _DATE = re.compile(r"[0-9X]{4}-[0-9X]{2}-[0-9X]{2}", re.IGNORECASE)
 
 
-class KeyAnswer(BaseModel):
-    """An answer that is not required is neither right nor wrong, and nor is anything under it."""
+class _KeyRecord(BaseModel):
+    """Other fields are ignored, unless they look meant for one of ours."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True, defer_build=True, extra="allow")
+
+    @model_validator(mode="after")
+    def _refuse_misspelt(self) -> Self:
+        for name in self.model_extra or ():
+            if (meant := fold(name)) in type(self).model_fields:
+                raise ValueError(f"write the field {name!r} as {meant!r}")
+        return self
+
+
+class KeyAnswer(_KeyRecord):
+    """An answer that is not required is neither right nor wrong, and nor is anything under it."""
 
     names: list[str]
     required: bool
     hop1: tuple["KeyAnswer", ...] = ()
 
 
-class KeyQuery(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
+class KeyQuery(_KeyRecord):
     query: str
     slot0: str
     slot1: str | None = None
@@ -84,6 +94,8 @@ def read_key(path: Path, slots: SlotTable = SLOTS) -> list[KeyQuery]:
     for number, query in read_jsonl(path, KeyQuery):
         with at_line(path, number):
             asked = [slots[name].name for name in (query.slot0, query.slot1 or query.slot0)]
+            if not query.slot1 and any(answer.hop1 for answer in query.answers):
+                raise ValueError(f"the query {query.query!r} has hop1 answers but no slot1")
             if key.setdefault((query.query, asked[0]), query) is not query:
                 raise ValueError(f"the query {query.query!r} is listed twice")
     if not key:

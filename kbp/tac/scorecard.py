@@ -28,7 +28,12 @@ class Scorecard:
     notes: list[str] = field(default_factory=list)
 
     def restricted(self, highest_hops: Mapping[str, int]) -> "Scorecard":
-        return replace(self, rows=[row for row in self.rows if row.hop <= highest_hops.get(row.query_id, -1)])
+        rows = [row for row in self.rows if row.hop <= highest_hops.get(row.query_id, -1)]
+        if self.rows and not rows:
+            raise KbpError(
+                f"--only leaves nothing to score; its second column should have ids like {self.rows[0].query_id}"
+            )
+        return replace(self, rows=rows)
 
 
 def card_from_key(

@@ -88,3 +88,14 @@ def test_mentions_match_by_overlap_in_either_direction_and_count_once(file):
     )
     counts = micro(score_mentions(key, file(output)))
     assert (counts.gt, counts.right, counts.wrong) == (2, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("slot1", "hop1", "cause"),
+    [("Slot_1", "hop1", "as 'slot1'"), ("slot1", "hop-1", "answers.0: .* as 'hop1'"), ("next", "hop1", "no slot1")],
+)
+def test_hop_1_is_never_lost_to_a_misspelt_field(file, slot1, hop1, cause):
+    spouse = {"names": ["Tobin"], "required": True, hop1: [{"names": ["baker"], "required": True}]}
+    line = {"query": "Q", "slot0": "per:spouse", slot1: "per:title", "answers": [spouse], "comment": "Checked"}
+    with pytest.raises(InputError, match=f"line 1: .*{cause}"):
+        read_key(file(json.dumps(line)))

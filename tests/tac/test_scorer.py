@@ -104,6 +104,7 @@ def test_table_gives_hops_slots_and_the_unassessed_count(kbp):
 def test_a_list_restricts_queries_and_hops(kbp, file):
     id = QUERY_SET.queries[0].id
     assert list(json.loads(kbp("score", *FILES, "--only", file(f"L {id} 0"), "--json").out)["sf"]["rows"]) == [id]
+    assert "leaves nothing to score" in kbp("score", *FILES, "--only", file(f"{id} 0")).err
 
 
 def test_a_wrong_prefix_is_named(kbp):
