@@ -33,18 +33,23 @@ def train_and_ship(
     rate: float = 2e-3,
     checkpoints: str = "supervised",
 ) -> None:
-    """Train with a cosine schedule, and export the best epoch. Only the last axis of a matrix has a fixed size."""
+    """Train with a cosine schedule, and export the best epoch."""
     optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     rates = [rate * (0.51 + 0.49 * math.cos(math.pi * epoch / max(1, epochs - 1))) for epoch in range(epochs)]
     for epoch in fit(
         network, optimizer, losses=losses, evaluate=evaluate, rates=rates, folder=CHECKPOINTS / name / checkpoints
     ):
         print(f"{name} epoch {epoch.number}: loss {epoch.loss:.4f}, held-out score {epoch.score:.4f}", flush=True)
+    export(network, example, MODELS / f"{name}.onnx")
+
+
+def export(network: nn.Module, example: Sequence[NDArray[Any]], path: Path) -> None:
+    """Only the last axis of a matrix has a fixed size."""
     axes = {f"input{i}": list(range(max(1, array.ndim - 1))) for i, array in enumerate(example)}
     torch.onnx.export(
         network,
         tuple(map(torch.tensor, example)),
-        MODELS / f"{name}.onnx",
+        path,
         input_names=list(axes),
         dynamic_axes=axes,
         dynamo=False,
