@@ -1,7 +1,7 @@
 """Hand-built documents, which need no trained model.
 
 A name is marked `[Ines Varga|PERSON]`. Mentions with the same number corefer: `[Ines Varga|PERSON#1] ... [she|#1]`.
-A word is tagged as in `died/VBD`; otherwise it is a noun, unless it is one of a few small words.
+A word is tagged as in `died/VBD`; otherwise it is a noun, unless it is a number or one of a few small words.
 """
 
 import re
@@ -12,7 +12,9 @@ from dataclasses import dataclass
 from kbp.pipeline.annotate import annotate
 from kbp.pipeline.annotate.analysis import Analysis
 from kbp.pipeline.annotate.tokens import split_sentences, tokenise, words_of
+from kbp.pipeline.infer import infer
 from kbp.records import Entity, Passage, Query, RelationMention
+from kbp.settings import Settings
 from kbp.slots import SLOTS
 
 _MARK = re.compile(r"\[([^|\]]+)\|([A-Z_]*)(?:#(\d+))?\]|([a-z]+)/([A-Z]{2,3})\b")
@@ -38,7 +40,9 @@ def analysed(marked):
     text = plain(marked)
     starts, ends = tokenise(text)
     words = words_of(text, starts, ends)
-    tags = [_TAG_OF.get(word.lower(), "NN" if word[0].isalnum() else ".") for word in words]
+    tags = [
+        _TAG_OF.get(word.lower(), "NN" if word[0].isalpha() else "CD" if word[0].isdigit() else ".") for word in words
+    ]
     names, chains = [], defaultdict(list)
     for match in _MARK.finditer(marked):
         start = len(plain(marked[: match.start()]))
@@ -106,3 +110,12 @@ def stated(doc, subject, relation, filler, confidence=0.9, sentence=None):
         filler=doc.argument(filler),
         sentence=doc.span(*doc.sentences[max(subject.sentence, filler.sentence)]),
     )
+
+
+def inferred(entity, docs, mentions, **settings):
+    return infer([entity], mentions, by_id(*docs), SLOTS, Settings(**{"min_confidence": 0.5, **settings}))
+
+
+def verdicts(facts):
+    """For each slot and filler, "kept", or the name of the reason that it was dropped for."""
+    return {(fact.slot, fact.filler): (fact.dropped or "kept").partition(":")[0] for fact in facts}

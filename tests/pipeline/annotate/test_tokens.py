@@ -6,7 +6,8 @@ import pytest
 from kbp.pipeline.annotate.tokens import LONGEST_SENTENCE, split_sentences, split_words, tokenise, words_of
 
 PIECES = [
-    *"Varga O'Hara 's ’ s Mr. U.S. e\u0301 é &amp; &eacute; &#8217; &nbsp; &#0; 1,200.5 www.a.com/b -- ... `` 東京 😀".split(),
+    *"Varga O'Hara 's ’ s Mr. U.S. e\u0301 é &amp; &eacute; &#8217; &nbsp; &#0;".split(),
+    *"1,200.5 www.a.com/b -- ... `` 東京 😀".split(),
     *" \n\t\r\u2029\u00a0\u200b\ufeff\u00ad.,!?\"'()-_<&;",
     "\n\n",
     " ",

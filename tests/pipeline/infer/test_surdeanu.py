@@ -1,22 +1,19 @@
 import pytest
 
 from kbp.errors import KbpError
-from kbp.pipeline.infer import infer
 from kbp.pipeline.infer.support import EXTRA, closest, main_evidence
 from kbp.pipeline.infer.voting import vote
 from kbp.settings import Settings
 from kbp.slots import SLOTS
-from tests.pipeline.marked import document, entity, stated
+from tests.pipeline.marked import document, entity, inferred, stated
 
 ANA = "[Ana Ruiz|PERSON#1]"
 DOC = document(f"{ANA} of [Lyon|CITY] or [Nice|CITY]. [She|#1] loves [Lyon|CITY].")
 BIRTH, HOME = "per:city_of_birth", "per:cities_of_residence"
 
 
-def inferred(mentions, doc=DOC, **settings):
-    return infer(
-        [entity("Ana Ruiz", doc)], mentions, {doc.passage.id: doc}, SLOTS, Settings(implications=False, **settings)
-    )
+def facts_of(mentions, doc=DOC, **settings):
+    return inferred(entity("Ana Ruiz", doc), [doc], mentions, implications=False, **settings)
 
 
 def kept(facts):
@@ -29,13 +26,13 @@ def test_sums_give_a_value_several_labels_and_the_baseline_one():
         stated(DOC, "Ana Ruiz", "lives_in", "Lyon", 0.6),
         stated(DOC, "She", "lives_in", "Lyon", 0.6, sentence=1),
     ]
-    assert kept(inferred(mentions, inference="sum")) == {(BIRTH, "Lyon"): 0.8, (HOME, "Lyon"): 1.2}
-    assert kept(inferred(mentions, inference="sum", min_confidence=1.1)) == {(HOME, "Lyon"): 1.2}
-    assert kept(inferred(mentions, inference="single-label")) == {(HOME, "Lyon"): 1.2}
+    assert kept(facts_of(mentions, inference="sum")) == {(BIRTH, "Lyon"): 0.8, (HOME, "Lyon"): 1.2}
+    assert kept(facts_of(mentions, inference="sum", min_confidence=1.1)) == {(HOME, "Lyon"): 1.2}
+    assert kept(facts_of(mentions, inference="single-label")) == {(HOME, "Lyon"): 1.2}
 
 
 def test_a_sentence_counts_once():
-    assert kept(inferred([stated(DOC, "Ana Ruiz", "born_in", "Lyon", 0.4)] * 2, inference="sum")) == {}
+    assert kept(facts_of([stated(DOC, "Ana Ruiz", "born_in", "Lyon", 0.4)] * 2, inference="sum")) == {}
 
 
 def test_only_a_sum_can_have_a_threshold_above_one():
@@ -45,7 +42,7 @@ def test_only_a_sum_can_have_a_threshold_above_one():
 
 def test_votes_are_counted_by_model_and_a_single_slot_keeps_one_value():
     opinions = [("Lyon", 0.6), ("Lyon", 0.6), ("Nice", 0.9), ("Nice", 0.1)]
-    ballots = [inferred([stated(DOC, "Ana Ruiz", "born_in", city, confidence)]) for city, confidence in opinions]
+    ballots = [facts_of([stated(DOC, "Ana Ruiz", "born_in", city, confidence)]) for city, confidence in opinions]
     outcomes = [vote(ballots, SLOTS, Settings(min_votes=votes)) for votes in (1, 2, 3)]
     assert list(map(kept, outcomes)) == [{(BIRTH, "Lyon"): 0.3}, {(BIRTH, "Lyon"): 0.3}, {}]
     assert [fact.dropped for fact in outcomes[1]] == [None, "too few votes: 1 of the 2 needed"]
@@ -53,7 +50,7 @@ def test_votes_are_counted_by_model_and_a_single_slot_keeps_one_value():
 
 def cited(scores, **texts):
     snippet = document(f"{ANA} born [Lyon|CITY]", doc_id=f"{EXTRA}web")
-    (fact,) = inferred([stated(snippet, "Ana Ruiz", "born_in", "Lyon", 0.9)], snippet)
+    (fact,) = facts_of([stated(snippet, "Ana Ruiz", "born_in", "Lyon", 0.9)], snippet)
     assert main_evidence(fact) is None
     docs = [snippet, *(document(text, doc_id=id) for id, text in texts.items())]
     return closest(fact, SLOTS[BIRTH], entity("Ana Ruiz", *docs), {doc.passage.id: doc for doc in docs}, scores)
