@@ -22,7 +22,7 @@ _ENTANGLED = [
     FAMILY | {"other_family"},
     {"born_on", "died_on"},
     {"founded_on", "dissolved_on"},
-    {"employee", "top_member"},
+    {"employee", "top_member", "founded_by"},
 ]
 
 
@@ -79,7 +79,8 @@ class SlotTable:
 
     def __getitem__(self, name: str) -> Slot:
         if name not in self._slots:
-            raise KbpError(f"unknown slot {name!r}.{suggestion(name, self._slots)} `kbp slots` lists them all.")
+            hint = "`kbp slots` lists them all, and --knowledge adds your own."
+            raise KbpError(f"unknown slot {name!r}.{suggestion(name, self._slots)} {hint}")
         return self._slots[name]
 
     def relations_between(self, subject: Type, filler: Type) -> list[str]:

@@ -10,6 +10,8 @@ DOC = document("[Ana|PERSON], [Bo|PERSON] and [Cy|PERSON] saw [Norvik|ORG] and [
 def consequences(doc, *claims, confidence=0.9):
     found = list(implied(doc, [stated(doc, *claim.split(), confidence) for claim in claims], SLOTS))
     assert all(mention.rule and mention.confidence <= confidence for mention in found)
+    # Otherwise an answer would depend on which other slots were asked.
+    assert all({claim.split()[1] for claim in claims} <= SLOTS[mention.slot].needs for mention in found)
     return {f"{mention.subject.text} {mention.slot} {mention.filler.text}" for mention in found}
 
 
