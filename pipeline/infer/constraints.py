@@ -8,7 +8,7 @@ from itertools import combinations
 import networkx as nx
 
 from kbp.gazetteer import gazetteer
-from kbp.names import fold
+from kbp.names import core
 from kbp.records import Fact, Type
 from kbp.slots import FAMILY, SlotTable
 
@@ -27,7 +27,7 @@ def constrain(facts: Sequence[Fact], slots: SlotTable, *, world_knowledge: bool)
         if not fact.dropped and slots[fact.slot].single:
             singles[fact.slot].append(i)
         elif not fact.dropped and slots[fact.slot].relation in _EXCLUSIVE:
-            by_filler[fold(fact.filler)].append(i)
+            by_filler[core(fact.filler, fact.filler_type)].append(i)
     for rivals in singles.values():
         reasons |= dict.fromkeys(rivals[_RIVALS:], f"single-valued: {facts[rivals[0]].filler} scored higher")
     graph = nx.Graph()

@@ -78,6 +78,11 @@ def test_constraint_6_a_parent_is_no_subsidiary_and_relatives_have_one_tie(subje
     assert outcome(subject, (first, filler, 0.9), (second, filler, 0.8)) == ["kept", verdict]
 
 
+def test_constraint_6_sees_past_a_legal_form():
+    claims = ("part_of", "[Halden Bank|ORG]", 0.9), ("<part_of", "[Halden Bank AG|ORG]", 0.8)
+    assert outcome(NORVIK, *claims) == ["kept", "exclusive relations"]
+
+
 def test_the_best_set_wins_over_the_best_fact_and_the_loser_names_its_rival():
     claims = {"[Norway|COUNTRY]": 0.9, "[Seattle|CITY]": 0.7, "[Washington|STATE]": 0.6}
     facts = judged(INES, *(("born_in", *claim) for claim in claims.items()))
