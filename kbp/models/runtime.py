@@ -23,7 +23,9 @@ def _session(name: str, device: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # The runner starts one process for each core.
     options.enable_mem_pattern = False  # Shapes never repeat.
-    return onnxruntime.InferenceSession(MODELS / f"{name}.onnx", options, providers=[provider])
+    quantised = MODELS / f"{name}.int8.onnx"  # ONNX Runtime has integer LSTMs for the CPU alone.
+    path = quantised if device == "cpu" and quantised.exists() else MODELS / f"{name}.onnx"
+    return onnxruntime.InferenceSession(path, options, providers=[provider])
 
 
 def run_network(name: str, inputs: Sequence[NDArray[Any]], device: str = "cpu") -> list[Floats]:

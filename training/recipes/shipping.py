@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from numpy.typing import NDArray
+from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
 from kbp.models.loop import fit
@@ -54,3 +55,12 @@ def export(network: nn.Module, example: Sequence[NDArray[Any]], path: Path) -> N
         dynamic_axes=axes,
         dynamo=False,
     )
+
+
+def quantise(name: str) -> None:
+    """Ship an integer copy of a network. Seven bits cannot overflow on CPUs that lack VNNI.
+
+    Its output depends a little on the whole batch, so it suits a network whose batch is always one passage.
+    """
+    source, target = MODELS / f"{name}.onnx", MODELS / f"{name}.int8.onnx"
+    quantize_dynamic(source, target, op_types_to_quantize=["LSTM", "MatMul"], per_channel=True, reduce_range=True)

@@ -28,7 +28,7 @@ from training.data.documents import read_docred, read_dwie, read_redocred
 from training.data.labelled import PROPER, Labelled
 from training.data.stories import read_stories
 from training.data.tokens import read_treebanks, read_wikigold, read_worldwide
-from training.recipes.shipping import forward, train_and_ship
+from training.recipes.shipping import forward, quantise, train_and_ship
 
 SHARE = {"worldwide": 0.4, "docred": 0.7}  # Of a set's windows, in each epoch.
 UNLABELLED = 0.92  # The credit for a type that the set does not label. At 1, such types drift on to ordinary words.
@@ -147,6 +147,7 @@ def main(shared: Path, epochs: int = 14) -> None:
 
     example = tagger_inputs([window.features for window in held_out[:3]])
     train_and_ship("tagger", tagger, losses=losses, evaluate=evaluate, epochs=epochs, example=example, rate=3e-3)
+    quantise("tagger")
 
 
 if __name__ == "__main__":
