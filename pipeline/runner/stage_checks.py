@@ -1,6 +1,6 @@
 """Whether a well-formed record from a stage file fits the slot table, the corpus and the annotated passages."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 
 from kbp.errors import KbpError
 from kbp.records import AnnotatedDocument, Candidate, Entity, Fact, Hit, Query, Record, RelationMention
@@ -60,7 +60,7 @@ class Checker:
 
 
 def _check_document(doc: AnnotatedDocument) -> None:
-    columns = [doc.words, doc.starts, doc.ends, doc.tags, *filter(None, (doc.heads, doc.deprels))]
+    columns: list[Sized] = [doc.words, doc.starts, doc.ends, doc.tags, *filter(None, (doc.heads, doc.deprels))]
     _require(len(set(map(len, columns))) == 1, "the lists of words, starts, ends and tags differ in length")
     low, high = doc.passage.start, doc.passage.start + len(doc.passage.text)
     offsets = zip(doc.starts, doc.ends, strict=True)
