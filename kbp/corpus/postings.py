@@ -29,6 +29,7 @@ _ANALYZER = (
 )
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _REFERENCE = re.compile(r"&#?\w{1,32};")
+_DOT_IN_NAME = re.compile(r"\.(?<=\w\.)(?=[a-z]|\w\b)")  # As in U.S. and Example.com, but not "it.The".
 _HEAP_BYTES = 64_000_000
 _THREADS = 2
 
@@ -145,8 +146,9 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def _fold(text: str) -> str:
-    """Decode references, read & as names do, and drop the marks at which tantivy's tokenizer would break a word."""
-    text = _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text).replace("&", " and ")
+    """Decode references, read & and dots as names do, and drop the marks at which tantivy would break a word."""
+    text = _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text)
+    text = _DOT_IN_NAME.sub("", text).replace("&", " and ")
     return text if text.isascii() else _NOT_ASCII.sub(lambda run: "".join(map(_fold_character, run[0])), text)
 
 

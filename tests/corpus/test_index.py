@@ -51,6 +51,13 @@ def test_passages_come_back_as_they_were_read(write, open_index):
     assert (index.passages_of("empty"), index.passages_of("unknown")) == (passages[:1], [])
 
 
+def test_dots_within_a_name_are_silent(write, open_index):
+    write("a.jsonl", jsonl({"a": "U.S. Pumps sold Bookwell.com.Ines Varga left.", "b": "US Pumps"}))
+    index = open_index()
+    assert sorted(found(index, "us pumps")) == sorted(found(index, "U.S. Pumps")) == ["a:0", "b:0"]
+    assert found(index, "bookwellcom") == found(index, "Ines Varga") == ["a:0"]
+
+
 def test_names_match_however_they_are_written(write, open_index):
     texts = ["Zo\xeb N\xfa\xf1ez-Bj\xf8rk", "ZOE\u0308\r\nNUNEZ  BJORK's", "Zo&euml; Nu\xadnez, Bj&#248;rk\u2122"]
     write("a.jsonl", jsonl({**dict(zip("abc", texts, strict=True)), "d": "Nunez Zoe Bjork of AT&amp;T OR not"}))
