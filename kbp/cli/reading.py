@@ -24,7 +24,10 @@ MOST_SHOWN = 20  # Failures and notes. run.json has them all.
 
 
 def _option(name: str, type: Any, help: str, *flags: str) -> inspect.Parameter:
-    option = typer.Option(*flags, help=help, rich_help_panel="Settings", show_default=False)
+    panel = "The 2011 system" if name in ("inference", "min_votes", "support", "extra_corpus") else "Settings"
+    if type in (int, float) and (default := Settings.model_fields[name].default):
+        help += f" By default {default}."
+    option = typer.Option(*flags, help=help, rich_help_panel=panel, show_default=False)
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[type | None, option]
     )
@@ -33,8 +36,8 @@ def _option(name: str, type: Any, help: str, *flags: str) -> inspect.Parameter:
 _OPTIONS = [
     _option("config", Path, "A TOML file of settings, which the other options override."),
     _option("cache", Path, "Where the index and finished work are kept. By default, the user's cache folder."),
-    _option("min_confidence", float, "Drop answers under this confidence. By default 0.5."),
-    _option("max_passages", int, "How many passages to read for one query. By default 100."),
+    _option("min_confidence", float, "Drop answers under this confidence."),
+    _option("max_passages", int, "How many passages to read for one query."),
     _option("encoding", str, "The documents' encoding. By default UTF-8."),
     _option("knowledge", list[Path], "A file of your own patterns, word lists and slots. Repeat for more."),
     _option("annotator", Literal["compact", "stanza", "corenlp"], "By default, the shipped compact one."),
