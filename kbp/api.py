@@ -2,8 +2,12 @@
 
 import datetime
 import json
+import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from importlib.metadata import version
+from itertools import product
 from os import PathLike
 from pathlib import Path
 
@@ -23,13 +27,13 @@ from kbp.pipeline.runner.extra import Extra
 from kbp.pipeline.runner.library import Library
 from kbp.pipeline.runner.reader import make_reader
 from kbp.pipeline.runner.run import Run, run_queries, run_stage
-from kbp.pipeline.runner.stage_files import stage_file, write_lines
+from kbp.pipeline.runner.stage_files import FILES, stage_file, write_lines
 from kbp.pipeline.runner.text import read_facts
 from kbp.pipeline.runner.workers import Progress
 from kbp.records import Answer, Query, RelationMention
 from kbp.report import write_report
 from kbp.report.contents import gather
-from kbp.report.from_kb import gather_from_kb
+from kbp.report.from_kb import gather_from_kb, read_quotations
 from kbp.report.grades import Grader
 from kbp.settings import Settings
 from kbp.slot_names import slots_named
@@ -64,21 +68,43 @@ def run_from_kb(
     key: StrPath | None = None,
     assessments: StrPath | None = None,
 ) -> list[Answer]:
-    """Answer a TAC query file from a Cold Start knowledge base, or its folder; write `submission.tsv` and `report.html`."""
-    slots, path = load_knowledge((settings or Settings()).knowledge).slots, Path(kb)
+    """Answer a TAC query file from a Cold Start knowledge base, or its folder, and write the run's files in `out`.
+
+    Of the settings, `knowledge` applies, and `min_confidence` if it was given.
+    """
+    settings, path, out = settings or Settings(), Path(kb), Path(out)
     if path.suffix in (".jsonl", ".csv", ".graphml", ".ttl"):
         raise InputError(path, "queries are answered from TAC's format, which `kbp build` writes as kb.tsv")
-    query_set, base = (
-        read_queries(Path(queries), slots=slots),
-        read_kb(path / "kb.tsv" if path.is_dir() else path, slots),
-    )
-    grader, submission = Grader(query_set, key=key, assessments=assessments), Path(out) / "submission.tsv"
-    answers = answer_queries(base, query_set.queries)
-    write_submission(submission, query_set, answers, base.run_id, keep_span_order=True)
-    write_report(
-        Path(out) / "report.html", gather_from_kb(query_set.queries, answers, grader.grade(answers, submission))
-    )
+    path, knowledge = path / "kb.tsv" if path.is_dir() else path, load_knowledge(settings.knowledge)
+    query_set = read_queries(Path(queries), slots=knowledge.slots)
+    grader = Grader(query_set, key=key, assessments=assessments)
+    with _recording(out / "run.json") as record:
+        base, jsonl = read_kb(path, knowledge.slots), path.with_suffix(".jsonl")
+        quotations = read_quotations(jsonl) if jsonl.exists() else {}
+        least = settings.min_confidence if "min_confidence" in settings.model_fields_set else 0
+        base = replace(base, assertions=[a for a in base.assertions if a.confidence >= least or not a.is_slot])
+        answers = answer_queries(base, query_set.queries)
+        for hop, stage in product((0, 1), FILES):  # `kbp explain` would take an earlier run's for this one's.
+            stage_file(out, hop, stage).unlink(missing_ok=True)
+        write_submission(out / "submission.tsv", query_set, answers, base.run_id, keep_span_order=True)
+        grades = grader.grade(answers, out / "submission.tsv")
+        write_report(out / "report.html", gather_from_kb(base, quotations, query_set.queries, answers, grades))
+        record |= {
+            "queries": str(queries),
+            "kb": {"path": str(path), "run_id": base.run_id},
+            "settings": {"knowledge": list(map(str, settings.knowledge)), "min_confidence": least},
+            "versions": {"knowledge": knowledge.version},
+        }
     return answers
+
+
+@contextmanager
+def _recording(path: Path) -> Iterator[dict[str, object]]:
+    """The record of some work, written when that is done. The file is opened first, so a bad path is known at once."""
+    start, record = time.perf_counter(), dict[str, object](kbp=version("kbp"))
+    with write_whole(path) as file:
+        yield record
+        file.write(json.dumps(record | {"total_seconds": round(time.perf_counter() - start, 3)}, indent=2) + "\n")
 
 
 class Corpus:
@@ -123,7 +149,7 @@ class Corpus:
 
         `next_slot` is then asked of each answer.
         """
-        if not any(map(str.isalnum, name)):
+        if not isinstance(name, str) or not any(map(str.isalnum, name)):
             raise KbpError(f"{name!r} is not a name")
         slots = slots_named(slot, self.slots) if slot else list(self.slots)
         next_slots = slots_named(next_slot, self.slots) if next_slot else []
@@ -137,10 +163,12 @@ class Corpus:
     def build(self, out: StrPath | None = None, *, entities: StrPath | None = None) -> KnowledgeGraph:
         """The whole knowledge base, linked to a table of `entities`, and written to `out` in five formats."""
         known = read_entity_table(Path(entities)) if entities else []
-        kb = build(self.library)
-        link_entities(kb, known)
-        if out:
-            export(kb, Path(out))
+        with _recording(Path(out) / "build.json") if out else nullcontext(dict[str, object]()) as record:
+            kb = build(self.library)
+            link_entities(kb, known)
+            if out:
+                export(kb, Path(out))
+                record |= self._record(kb.notes)
         return kb
 
     def answer(self, queries: Sequence[Query]) -> Run:
@@ -160,13 +188,14 @@ class Corpus:
         """
         query_set, out = read_queries(Path(queries), slots=self.slots), Path(out)
         grader = Grader(query_set, key=key, assessments=assessments)
-        with write_whole(out / "run.json") as file:  # Opened first, so that a bad `out` is known at once.
+        with _recording(out / "run.json") as record:
             run = self.answer(query_set.queries)
             run.write_stages(out)
             write_submission(out / "submission.tsv", query_set, run.answers)
             grades = grader.grade(run.answers, out / "submission.tsv")
             write_report(out / "report.html", gather(run, grades, documents=len(self.index), failures=self.failures))
-            json.dump(self._record(run), file, indent=2)
+            seconds = {stage: round(seconds, 3) for stage, seconds in run.seconds.items()}
+            record |= {"queries": str(queries), **self._record(run.notes), "seconds": seconds}
         return run
 
     def run_stage(self, stage: str, out: StrPath = "kbp-out", *, hop: int = 0, queries: StrPath | None = None) -> Path:
@@ -181,10 +210,9 @@ class Corpus:
         """Every relation mention in the corpus that passes the threshold."""
         return self.library.read(map(self.index.passage, self.index.passage_ids()))
 
-    def _record(self, run: Run) -> dict[str, object]:
+    def _record(self, notes: list[str]) -> dict[str, object]:
         reader = self.library.reader
         return {
-            "kbp": version("kbp"),
             "settings": self.settings.model_dump(mode="json"),
             "corpus": {
                 "paths": list(map(str, self.paths)),
@@ -197,7 +225,6 @@ class Corpus:
                 "extractors": [extractor.version for extractor in reader.extractors],
                 "knowledge": reader.knowledge.version,
             },
-            "seconds": {stage: round(seconds, 3) for stage, seconds in run.seconds.items()},
-            "notes": run.notes,
+            "notes": notes,
             "failures": list(map(str, self.failures)),
         }

@@ -1,9 +1,28 @@
 """Facts as users receive them: each with its sentences, read from its subject's side."""
 
+import html
+import re
 from dataclasses import dataclass
 from typing import Self
 
 from kbp.records import Argument, Fact, RelationMention, Span, Type
+
+# A character reference, or the spaces that mask a tag before punctuation.
+_MARKUP = re.compile(r"&#?\w{1,32};|(?<!\s)\s{2,}+(?=[,.;:!?)]|['’]s\b)")
+
+
+def readable(text: str) -> str:
+    """A document's raw text as its author meant it to be seen."""
+    return _MARKUP.sub(_shown, text)
+
+
+def readable_offset(text: str, offset: int) -> int:
+    """Where an offset in the raw text lies in `readable(text)`."""
+    return offset - sum(len(match[0]) - len(_shown(match)) for match in _MARKUP.finditer(text) if match.end() <= offset)
+
+
+def _shown(match: re.Match[str]) -> str:
+    return html.unescape(match[0].strip())
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,17 +33,17 @@ class Evidence:
     """
 
     doc_id: str
-    sentence: str
+    sentence: str  # Raw, so that the offsets fit it.
     start: int
     subject: tuple[int, int]
     filler: tuple[int, int]
-    reason: str | None  # The pattern or the inference behind it, if the model was not alone.
+    pattern: str | None = None  # The pattern that fired.
+    rule: str | None = None  # The inference, if the sentence only implies the statement.
 
     @classmethod
-    def of(cls, doc_id: str, sentence: Span, subject: Span, filler: Span, reason: str | None) -> Self:
-        return cls(
-            doc_id, sentence.text, sentence.start, (subject.start, subject.end), (filler.start, filler.end), reason
-        )
+    def of(cls, doc_id: str, sentence: Span, subject: Span, filler: Span, found: RelationMention | None) -> Self:
+        spans = (subject.start, subject.end), (filler.start, filler.end)
+        return cls(doc_id, sentence.text, sentence.start, *spans, *((found.pattern, found.rule) if found else ()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +59,10 @@ class Statement:
     @classmethod
     def of(cls, fact: Fact, own_chains: set[tuple[str, int]]) -> Self:
         """`own_chains` are the passages and chains of the fact's subject."""
-        evidence = tuple(
-            Evidence.of(m.doc_id, m.sentence, *sides(m, fact, own_chains), m.rule or m.pattern) for m in fact.evidence
+        evidence = tuple(Evidence.of(m.doc_id, m.sentence, *sides(m, fact, own_chains), m) for m in fact.evidence)
+        return cls(
+            readable(fact.subject), fact.slot, readable(fact.filler), fact.filler_type, fact.confidence, evidence
         )
-        return cls(fact.subject, fact.slot, fact.filler, fact.filler_type, fact.confidence, evidence)
 
     def __str__(self) -> str:
         return f"{self.subject} | {self.slot} | {self.filler}"

@@ -99,6 +99,7 @@ def test_two_hops(corpus):
     ("name", "slot", "note"),
     [
         ("Owen Quil", None, "Did you mean 'Owen Quill'?"),
+        ("Owne Quil", None, "Did you mean 'Owen Quill'?"),
         ("Tidewater Bank", "spouse", "was read as an organisation"),
         ("Owen Quill", "religion", "no sentence"),
         ("subsidiary", None, "not read as a name"),
@@ -114,6 +115,37 @@ def test_a_middle_name_can_be_left_out(tmp_path):
     reply = corpus_of(tmp_path, {"a": "Ines K. Varga was born in Portland."}).ask("Ines Varga", "born")
     assert reply.statements[0].filler == "Portland"
     assert "taken for 'Ines K. Varga'" in reply.notes[0]
+
+
+def test_an_entity_is_not_shown_under_a_type_that_it_lacks(corpus):
+    assert corpus.ask("Tidewater Bank", "spouse").subjects == []
+
+
+@pytest.mark.parametrize(
+    ("name", "slot", "filler"),
+    [("Tidewater", "subsidiaries", "Norvane Labs Inc."), ("Quill, Owen", "job", "architect")],
+)
+def test_part_of_a_name_or_another_order_is_enough(corpus, name, slot, filler):
+    reply = corpus.ask(name, slot)
+    assert reply.statements[0].filler == filler and "It was taken for" in reply.notes[0]
+
+
+def test_the_user_chooses_among_fuller_names(tmp_path):
+    text = "Alder Design Group is based in Leeds. Alder Marine Corporation is based in Cork."
+    reply = corpus_of(tmp_path, {"a": text}).ask("Alder", "org:city_of_headquarters")
+    assert not reply.subjects and "'Alder Design Group' or 'Alder Marine Corporation'" in reply.notes[0]
+
+
+def test_names_with_an_ampersand_or_dots_are_found(tmp_path):
+    corpus = corpus_of(
+        tmp_path, {"a": "Harker &amp; Sons Ltd is based in Leeds.", "b": "J.K. Marlow was born in Cork."}
+    )
+    assert str(corpus.ask("Harker & Sons").statements[0]) == "Harker & Sons Ltd | org:city_of_headquarters | Leeds"
+    assert corpus.ask("J.K. Marlow", "born").statements[0].filler == "Cork"
+
+
+def test_every_public_name_exists():
+    assert all(getattr(kbp, name) for name in dir(kbp))
 
 
 def test_the_best_dropped_filler_is_named(tmp_path):

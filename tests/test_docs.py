@@ -10,10 +10,14 @@ import shlex
 import shutil
 
 import pytest
+from typer.main import get_command
 
+from kbp import Settings
+from kbp.cli import app
 from tests.product import EXAMPLES, ROOT, kbp
 
 PAGES = ["README.md", "docs/tutorial.md", "docs/api.md", "docs/knowledge-base.md"]
+ALL_PAGES = ["README.md", "examples/README.md", *sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
 
 
 def fits(shown, printed):
@@ -42,6 +46,26 @@ def test_examples(page, tmp_path, monkeypatch, capsys):
             command, _, shown = example.partition("\n")
             program, *arguments = shlex.split(command, comments=True)
             if program in ("kbp", ".venv/bin/kbp"):
+                assert not {"|", ">", "&&"} & set(arguments), f"no shell runs {command}"
                 status, printed, errors = kbp(*arguments)
                 assert status == 0, f"{command}\n{errors}"
                 assert fits(shown, printed), f"{command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", ALL_PAGES)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"(?ms)^```.*?^```|`[^`\n]*`", "", (ROOT / page).read_text("utf-8"))
+    for file, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
+        target = (ROOT / page).parent / file if file else ROOT / page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings], file
+
+
+def test_the_reference_has_every_command_and_setting():
+    reference = (ROOT / "docs/cli.md").read_text("utf-8")
+    for name, command in get_command(app).commands.items():
+        for inner in getattr(command, "commands", [""]):
+            assert f"kbp {name} {inner}" in reference
+    assert all(f"`{name}`" in reference for name in Settings.model_fields)

@@ -1,6 +1,9 @@
 """The `kbp` command. Its modules import model libraries only inside the commands that need them."""
 
+import io
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -17,27 +20,41 @@ from kbp.errors import KbpError
 
 app = typer.Typer(
     help="Cold-start slot filling: facts, with their evidence, from a folder of text.",
+    epilog='To start: kbp ask "Mara Quill" spouse --corpus FOLDER',
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-app.add_typer(download.app, name="download")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"kbp {version('kbp')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
 app.command()(ask)
 app.command()(slots)
 app.command()(run)
 app.command()(explain)
 app.command()(build)
-app.command()(extract)
-app.command()(stage)
-app.command()(score)
-app.command()(validate)
-app.command()(train)
-app.command()(evaluate)
-app.command()(distant)
-app.command()(tune)
-app.add_typer(temporal.app, name="temporal")
+app.add_typer(download.app, name="download")
+for command in (score, validate, extract, stage):
+    app.command(rich_help_panel="Scoring and inspecting")(command)
+for command in (train, evaluate, distant, tune):
+    app.command(rich_help_panel="The papers' methods")(command)
+app.add_typer(temporal.app, name="temporal", rich_help_panel="The papers' methods")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A document may have letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app()
     except KbpError as error:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kbp.cli.display import Screen
+from kbp.cli.display import Screen, short_date
 from kbp.cli.reading import ConfigOption, CorpusOption, JsonOption, KnowledgeOption, known_slots, opened, with_settings
 from kbp.records import Record
 from kbp.settings import Settings, load_settings
 from kbp.slot_names import short_names, slots_named
-from kbp.slots import SLOTS
+from kbp.slots import SLOTS, SlotTable
 from kbp.statements import Statement
 
 if TYPE_CHECKING:
@@ -38,20 +38,24 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Ask one question, and see the sentence behind each answer."""
+    table = known_slots(settings.knowledge)
     for word in filter(None, (slot, next_slot)):  # A typo should not wait for the index.
-        slots_named(word, known_slots(settings.knowledge))
+        slots_named(word, table)
     with opened(corpus, settings) as documents:
         reply = documents.ask(name, slot, next_slot)
         if as_json:
             typer.echo(json.dumps(asdict(reply), default=Record.model_dump))
         else:
-            _show(reply, next_slot, Screen())
+            _show(reply, next_slot, table, Screen())
 
 
-def _show(reply: "Reply", next_slot: str | None, screen: Screen) -> None:
+def _show(reply: "Reply", next_slot: str | None, table: SlotTable, screen: Screen) -> None:
+    asked_of = {slot.subject_type for slot in slots_named(next_slot, table)} if next_slot else set()
     if len(reply.subjects) > 1:
         screen.line(0, (f"{len(reply.subjects)} entities have this name.", "dim"))
     for subject in reply.subjects:
+        if len(reply.subjects) > 1:
+            screen.gap()
         more = f" and {len(subject.documents) - 1} more" if len(subject.documents) > 1 else ""
         screen.line(
             0, (subject.name, "bold cyan"), (f"({subject.type.lower()}, in {subject.documents[0]}{more})", "dim")
@@ -60,7 +64,7 @@ def _show(reply: "Reply", next_slot: str | None, screen: Screen) -> None:
             _show_statement(statement, 1, screen)
             for child in statement.next:
                 _show_statement(child, 3, screen)
-            if next_slot and not statement.next:
+            if not statement.next and table[statement.slot].filler_type(statement.filler_type) in asked_of:
                 screen.line(3, (f"no {next_slot} found", "dim"))
         if reply.statements and not subject.statements:
             screen.line(1, ("nothing found", "dim"))
@@ -69,19 +73,21 @@ def _show(reply: "Reply", next_slot: str | None, screen: Screen) -> None:
 
 
 def _show_statement(statement: Statement, depth: int, screen: Screen) -> None:
-    screen.line(depth, statement.slot, (statement.filler, "bold green"), (f"{statement.confidence:.2f}", "dim"))
+    screen.line(
+        depth, statement.slot, (short_date(statement.filler), "bold green"), (f"{statement.confidence:.2f}", "dim")
+    )
     screen.evidence(depth + 1, statement.evidence[0])
 
 
 def slots(
-    name: Annotated[str | None, _slot("Only the slots that this name stands for.")] = None,
+    name: Annotated[str | None, _slot("Only the slots that this name stands for, or those of per, org or gpe.")] = None,
     knowledge: KnowledgeOption = None,
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List the slots, each with its short names, a definition and an example."""
     table = known_slots(knowledge or load_settings(config).knowledge)
-    listed = slots_named(name, table) if name else list(table)
+    listed = [slot for slot in table if not name or slot.subject_type == name.upper()] or slots_named(name or "", table)
     if as_json:
         rows = [
             {
@@ -99,5 +105,8 @@ def slots(
     screen = Screen()
     for slot in listed:
         also = f"or: {', '.join(names)}" if (names := short_names(slot)) else ""
-        screen.line(0, (slot.name, "bold cyan"), ("(one value)" if slot.single else "(a list)", "dim"), also)
-        screen.line(1, slot.definition, (slot.example, "italic"))
+        screen.line(0, (slot.name, "bold"), ("(one value)" if slot.single else "(a list)", "dim"), also)
+        if slot.definition:
+            screen.line(1, slot.definition)
+        if slot.example:
+            screen.example(2, slot.example)

@@ -24,8 +24,11 @@ def explain(
     if as_json:
         typer.echo(json.dumps([trace.model_dump(mode="json") for trace in traces]))
         return
+    screen = Screen()
     for trace in traces:
-        _show(trace, 0, Screen())
+        if trace is not traces[0]:
+            screen.gap()
+        _show(trace, 0, screen)
 
 
 def _show(trace: Trace, depth: int, screen: Screen) -> None:
@@ -39,7 +42,7 @@ def _show(trace: Trace, depth: int, screen: Screen) -> None:
     unread = f", of {trace.total} that match" if trace.total > len(trace.passages) else ""
     heading("Passages found", len(trace.passages), f"searching for {', '.join(map(repr, trace.phrases))}{unread}")
     for id, bm25 in trace.passages[:MOST_LISTED]:
-        screen.line(depth + 2, id, (f"{bm25:.2f}", "dim"))
+        screen.line(depth + 2, id, (f"BM25 {bm25:.2f}", "dim"))
     heading("Passages linked", len(trace.linked))
     for linked in trace.linked[:MOST_LISTED]:
         screen.line(depth + 2, f"{linked.doc_id}: {', '.join(dict.fromkeys(linked.mentions))}")
@@ -49,13 +52,15 @@ def _show(trace: Trace, depth: int, screen: Screen) -> None:
             screen.line(depth + 2, f"{doc_id}: {name}")
     heading("Candidates", len(trace.candidates))
     for pair in trace.candidates[:MOST_LISTED]:
-        pattern = f"pattern: {pair.evidence.reason}" if pair.evidence.reason else ""
-        score = f"{pair.score:.2f}" if pair.score else "none"
-        screen.line(depth + 2, score, f"{pair.relation}({pair.subject}, {pair.filler})", (pattern, "dim"))
+        score = f"{pair.score:.2f}" if pair.score else "rejected"
+        screen.line(depth + 2, score, f"{pair.relation}({pair.subject}, {pair.filler})")
         screen.evidence(depth + 3, pair.evidence)
+        if pair.evidence.pattern:
+            screen.line(depth + 3, (f"pattern: {pair.evidence.pattern}", "dim"))
     screen.line(depth + 1, (f"Fillers: {len(trace.facts)}", "bold"))
     for fact in trace.facts:
         fate = (f"dropped, {fact.dropped}", "red") if fact.dropped else ("kept", "green")
         screen.line(depth + 2, f"{fact.confidence:.2f}", fact.filler, fate)
     for child in trace.next:
+        screen.gap()
         _show(child, depth + 1, screen)

@@ -16,12 +16,12 @@ from kbp.graph import KnowledgeGraph, Node
 from kbp.names import Name, core
 from kbp.records import Type
 
-_COLUMNS = ("id", "type", "names")
+_NAME_COLUMNS = ("names", "name", "aliases", "alias")
 _PLACES = (Type.CITY, Type.STATE, Type.COUNTRY)
 _TYPES: dict[str, Sequence[Type]] = {
     **dict.fromkeys(["PER", "PERSON"], (Type.PERSON,)),
-    **dict.fromkeys(["ORG", "ORGANIZATION", "ORGANISATION"], (Type.ORGANIZATION,)),
-    "GPE": _PLACES,
+    **dict.fromkeys(["ORG", "ORGANIZATION", "ORGANISATION", "COMPANY"], (Type.ORGANIZATION,)),
+    **dict.fromkeys(["GPE", "PLACE"], _PLACES),
     **{type.value: (type,) for type in _PLACES},
 }
 
@@ -38,7 +38,9 @@ def read_entity_table(path: Path) -> list[KnownEntity]:
     lines = io.StringIO(read_text(path))
     known, number = [], 0
     try:
-        header, separator, header_line = find_header(path, lines, _COLUMNS)
+        header, separator, header_line = find_header(path, lines, ("id", "type"))
+        if set(header).isdisjoint(_NAME_COLUMNS):
+            raise InputError(path, "no column has the heading names", header_line)
         rows = csv.reader(lines, delimiter=separator[0], skipinitialspace=True, strict=True)
         number = header_line + 1
         for row in rows:
@@ -59,11 +61,17 @@ def _entity(header: list[str], cells: list[str]) -> KnownEntity:
     if any(cells[len(header) :]):
         raise ValueError(f"{len(cells)} cells under {len(header)} headings; put | between names, and quote any comma")
     row = dict(zip(header, cells, strict=False))
-    if missing := [column for column in _COLUMNS if not row.get(column)]:
+    listed = "|".join(cell for heading, cell in zip(header, cells, strict=False) if heading in _NAME_COLUMNS)
+    names = [" ".join(name.split()) for name in re.findall(r"[^|;\s][^|;\n]*", listed)]
+    if missing := [
+        what for what, value in [("id", row.get("id")), ("type", row.get("type")), ("names", names)] if not value
+    ]:
         raise ValueError(f"the row has no {missing[0]}")
     if (type := row["type"].upper()) not in _TYPES:
         raise ValueError(f"the type {row['type']!r} is not PER, ORG or GPE.{suggestion(type, _TYPES)}")
-    return KnownEntity(row["id"], _TYPES[type], re.findall(r"[^|;\s][^|;\n]*", row["names"]))
+    if Type.PERSON in _TYPES[type]:  # "Varga, Ines"
+        names += [" ".join(reversed(name.split(","))).strip() for name in names if name.count(",") == 1]
+    return KnownEntity(row["id"], _TYPES[type], names)
 
 
 def link_entities(kb: KnowledgeGraph, known: Sequence[KnownEntity]) -> None:

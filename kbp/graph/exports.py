@@ -12,6 +12,7 @@ import networkx as nx
 
 from kbp.files import write_whole
 from kbp.graph import Edge, KnowledgeGraph, Node
+from kbp.statements import readable
 from kbp.tac.kb import Assertion, KnowledgeBase, write_kb
 
 FORMAT = 1
@@ -43,7 +44,8 @@ def _entity_id(node: Node) -> str | None:
 def _source(edge: Edge) -> dict[str, str | float]:
     """What the flat formats keep of a fact's support."""
     best = edge.statement.evidence[0]
-    return {"confidence": edge.statement.confidence, "doc_id": best.doc_id, "sentence": " ".join(best.sentence.split())}
+    sentence = " ".join(readable(best.sentence).split())
+    return {"confidence": edge.statement.confidence, "doc_id": best.doc_id, "sentence": sentence}
 
 
 def _write_jsonl(kb: KnowledgeGraph, path: Path) -> None:

@@ -1,14 +1,15 @@
 """What the report shows. Each tuple becomes a JSON array, which `resources/report/page.js` unpacks by position."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kbp.pipeline.runner.run import Run
-from kbp.records import Argument, Fact, Query, RelationMention
+from kbp.records import Fact, Query, RelationMention
 from kbp.report.grades import Grades, Point, curve
+from kbp.statements import Evidence as Cited
+from kbp.statements import readable, readable_offset, sides
 from kbp.tac.ids import hop1_id
-from kbp.tac.key import fold
 from kbp.tac.measures import Measures, by_hop, micro
 
 Missed = tuple[str | None, str]  # The name of the parent at hop 1, and of the answer.
@@ -22,7 +23,7 @@ class Sentence(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """Offsets count code points from the start of the sentence."""
+    """Offsets count code points from the start of the sentence, as it is shown."""
 
     sentence: int  # An index into the sentences.
     subject: tuple[int, int]
@@ -31,6 +32,28 @@ class Evidence(NamedTuple):
     pattern: str | None
     rule: str | None
     attention: list[tuple[int, int, float]]
+
+
+def shown(
+    cited: Cited, confidence: float, attention: Sequence[tuple[int, int, float]], sentences: dict[Sentence, int]
+) -> Evidence:
+    """The evidence in readable text. Its sentence is added to `sentences`, if it is new."""
+
+    def at(start: int, end: int) -> tuple[int, int]:
+        if text == cited.sentence:
+            return start - cited.start, end - cited.start
+        return readable_offset(cited.sentence, start - cited.start), readable_offset(cited.sentence, end - cited.start)
+
+    text = readable(cited.sentence)
+    return Evidence(
+        sentence=sentences.setdefault(Sentence(cited.doc_id, cited.start, text), len(sentences)),
+        subject=at(*cited.subject),
+        filler=at(*cited.filler),
+        confidence=confidence,
+        pattern=cited.pattern,
+        rule=cited.rule,
+        attention=[(*at(start, end), weight) for start, end, weight in attention],
+    )
 
 
 class Filler(NamedTuple):
@@ -48,7 +71,7 @@ class Question(NamedTuple):
     slot: str
     next_slot: str | None
     passages: int | None  # How many were read, unless the answers came from a knowledge base.
-    linked: int  # How many of those speak of the entity.
+    linked: int  # How many of those speak of the entity; or 1 if the knowledge base has it.
     note: str | None
     fillers: list[Filler]
     more_dropped: int
@@ -102,7 +125,7 @@ def misses(grades: Grades) -> dict[tuple[str, str | None], list[Missed]]:
     """By query id and slot, or at hop 1 by query id and None."""
     found: dict[tuple[str, str | None], list[Missed]] = defaultdict(list)
     for miss in grades.missed:
-        parent = miss.parent and "".join(miss.parent.names[:1])
+        parent = "".join(miss.parent.names[:1]) if miss.parent else None
         found[miss.query_id, None if miss.parent else miss.slot].append((parent, "".join(miss.names[:1])))
     return found
 
@@ -130,57 +153,35 @@ class _Questions:
     def of(self, query: Query) -> Question:
         key = query.id, query.slot
         hit, entity = self._hits.get(key), self._entities.get(key)
+        chains = set(entity.chains if entity else ())
         fillers, faint = [], 0
         for fact, verdict, child in self._facts[key]:
             is_faint = (fact.dropped or "").startswith("low confidence")
             faint += is_faint
             if not is_faint or faint <= MOST_FAINT:
-                evidence = [self._cite(mention, fact) for mention in fact.evidence[: 1 if fact.dropped else None]]
+                evidence = [self._cite(m, fact, chains) for m in fact.evidence[: 1 if fact.dropped else None]]
+                dropped = fact.dropped and readable(fact.dropped)
                 next = self.of(self._next[child]) if child in self._next else None
-                fillers.append(Filler(fact.filler, fact.confidence, evidence, fact.dropped, verdict, next))
+                fillers.append(Filler(readable(fact.filler), fact.confidence, evidence, dropped, verdict, next))
         read = {id for id, _ in [*hit.passages, *filter(None, [hit.anchor])]} if hit else None
         return Question(
             id=query.id,
-            name=query.name,
+            name=readable(query.name),
             slot=query.slot,
             next_slot=query.next_slot,
             passages=None if read is None else len(read),
-            linked=len({id for id, _ in entity.chains}) if entity else 0,
+            linked=len({id for id, _ in chains}),
             note=hit.note if hit else None,
             fillers=fillers,
             more_dropped=max(0, faint - MOST_FAINT),
             missed=self._missed[key] + self._missed[query.id, None],
         )
 
-    def _cite(self, mention: RelationMention, fact: Fact) -> int:
-        subject, filler, origin = mention.subject, mention.filler, mention.sentence.start
-        if _is_reversed(mention, fact):
-            subject, filler = filler, subject
+    def _cite(self, mention: RelationMention, fact: Fact, chains: set[tuple[str, int]]) -> int:
+        subject, filler = sides(mention, fact, chains)
         key = mention.passage_id, subject.start, filler.start, mention.relation, mention.rule, mention.confidence
         if key not in self._cited:
             self._cited[key] = len(self.evidence)
-            sentence = Sentence(mention.doc_id, origin, mention.sentence.text)
-            self.evidence.append(
-                Evidence(
-                    sentence=self.sentences.setdefault(sentence, len(self.sentences)),
-                    subject=(subject.start - origin, subject.end - origin),
-                    filler=(filler.start - origin, filler.end - origin),
-                    confidence=mention.confidence,
-                    pattern=mention.pattern,
-                    rule=mention.rule,
-                    attention=[(start - origin, end - origin, weight) for start, end, weight in mention.attention],
-                )
-            )
+            cited = Cited.of(mention.doc_id, mention.sentence, subject, filler, mention)
+            self.evidence.append(shown(cited, mention.confidence, mention.attention, self.sentences))
         return self._cited[key]
-
-
-def _is_reversed(mention: RelationMention, fact: Fact) -> bool:
-    """Whether the fact's filler is the mention's subject."""
-    if mention.slot != fact.slot or mention.subject.type is not mention.filler.type:
-        return mention.slot != fact.slot
-
-    def likeness(argument: Argument) -> int:
-        words = {fold(word) for span in (argument, argument.name or argument) for word in span.text.split()}
-        return len(words & set(map(fold, fact.filler.split()))) - len(words & set(map(fold, fact.subject.split())))
-
-    return likeness(mention.subject) > likeness(mention.filler)  # The relation holds both ways, as marriage does.

@@ -13,7 +13,7 @@ from kbp.tac.spans import DocSpan
 
 def answer_queries(kb: KnowledgeBase, queries: Iterable[Query]) -> list[Answer]:
     """The hop-0 answers and then the hop-1 answers, with provenance in the knowledge base's order."""
-    index = _Index(kb)
+    index = NodeIndex(kb)
     hop0: list[Answer] = []
     hop1: list[Answer] = []
     for query in queries:
@@ -25,7 +25,7 @@ def answer_queries(kb: KnowledgeBase, queries: Iterable[Query]) -> list[Answer]:
     return hop0 + hop1
 
 
-class _Index:
+class NodeIndex:
     def __init__(self, kb: KnowledgeBase) -> None:
         self.slots = kb.slots
         self.types = {line.subject: cast(EntityType, line.object) for line in kb.assertions if line.predicate == "type"}

@@ -15,7 +15,7 @@ from kbp.pipeline.infer.implications import implied
 from kbp.pipeline.link import link_all
 from kbp.pipeline.runner.library import Annotations, Library
 from kbp.records import AnnotatedDocument, Entity, Fact, RelationMention
-from kbp.statements import Statement, sides
+from kbp.statements import Statement, readable, sides
 from kbp.tac.spans import MAX_SPANS
 
 Chain = tuple[str, int]
@@ -35,7 +35,8 @@ def build(library: Library) -> KnowledgeGraph:
     kb = KnowledgeGraph(slots)
     node_of: dict[Chain, Node] = {}
     for number, entity in enumerate(entities, 1):
-        node = kb.add_node(Node(f"E{number}", entity.name, entity.type, entity.names))
+        names = list(dict.fromkeys(map(readable, entity.names)))
+        node = kb.add_node(Node(f"E{number}", readable(entity.name), entity.type, names))
         node_of |= dict.fromkeys(entity.chains, node)
     try:
         with closing(_MentionStore()) as store:
@@ -122,7 +123,8 @@ def _add_facts(kb: KnowledgeGraph, facts: Iterable[tuple[Fact, set[Chain]]], nod
         if subject.type not in slot.subject_types:
             continue
         if slot.string:
-            filler = None if fact.dropped else kb.add_node(Node(f"V{len(kb.graph) + 1}", fact.filler, fact.filler_type))
+            value = Node(f"V{len(kb.graph) + 1}", readable(fact.filler), fact.filler_type)
+            filler = None if fact.dropped else kb.add_node(value)
         if not filler or filler is subject or not (slot.string or filler.type in slot.filler_types):
             continue
         if fact.dropped:

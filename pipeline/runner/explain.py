@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kbp.errors import KbpError, suggestion
-from kbp.pipeline.runner.stage_files import read_records
+from kbp.pipeline.runner.stage_files import read_records, stage_file
 from kbp.records import AnnotatedDocument, Candidate, Entity, Fact, Hit, Query, Record, RelationMention
 from kbp.slots import SLOTS
 from kbp.statements import Evidence
@@ -62,6 +62,8 @@ class _Trail:
 
 def explain(out: Path, sought: str) -> list[Trace]:
     """The hop-0 queries with this id or name, each with its hop-1 queries; failing those, the hop-1 queries with it."""
+    if not stage_file(out, 0, "retrieve").exists():
+        raise KbpError(f"{out} has no stages to follow. Give --out the folder of a run that read a --corpus.")
     hits = [list(read_records(out, hop, "retrieve", Hit)) for hop in (0, 1)]
     first, second = (
         [hit for hit in hop if sought.strip().casefold() in (hit.query.id.casefold(), hit.query.name.casefold())]
@@ -115,7 +117,10 @@ def _traces(out: Path, hop: int, hits: list[Hit]) -> list[Trace]:
 def _pairs(
     doc: AnnotatedDocument, chain: int, slot: str, candidates: list[Candidate], mentions: list[RelationMention]
 ) -> Iterator[Pair]:
-    needs = SLOTS[slot].needs if slot in SLOTS else {slot}  # A user's slot is its own relation.
+    """Those that could fill the slot, and those of the relations entangled with it that were scored."""
+    own, needs, direction = slot, {slot}, "forward"  # A user's slot is its own relation.
+    if slot in SLOTS:
+        own, needs, direction = SLOTS[slot].relation, SLOTS[slot].needs, SLOTS[slot].direction
     scored = {(mention.subject.start, mention.filler.start, mention.relation): mention for mention in mentions}
     for candidate in candidates:
         ends = doc.mentions[candidate.subject], doc.mentions[candidate.filler]
@@ -125,14 +130,14 @@ def _pairs(
         sentence = doc.span(*doc.sentences[max(end.sentence for end in ends)])
         for relation in sorted(needs.intersection(candidate.relations)):
             mention = scored.get((subject.start, filler.start, relation))
+            if not mention and (relation != own or ends[direction == "reverse"].chain != chain):
+                continue
             yield Pair(
                 subject=subject.one_line,
                 relation=relation,
                 filler=filler.one_line,
                 score=mention.confidence if mention else None,
-                evidence=Evidence.of(
-                    doc.passage.doc_id, sentence, subject, filler, mention.pattern if mention else None
-                ),
+                evidence=Evidence.of(doc.passage.doc_id, sentence, subject, filler, mention),
             )
 
 

@@ -78,9 +78,11 @@ function cited(index) {
   const [sentence, subject, filler, confidence, pattern, rule, attention] = evidence[index];
   const [docId, start, text] = sentences[sentence];
   return html("figure", {},
-    highlighted(text, subject, filler, attention),
-    html("figcaption", {}, `${docId}, at ${start} · ${confidence.toFixed(2)}`,
-      attention.length && " · LSTM", pattern && [" · pattern ", html("code", {}, pattern)], rule && ` · inferred: ${rule}`));
+    text && highlighted(text, subject, filler, attention),
+    html("figcaption", {},
+      html("span", {}, `${docId}, character ${start} · ${confidence.toFixed(2)}`,
+        attention.length && " · LSTM", rule && ` · inferred: ${rule}`, pattern && " · pattern"),
+      pattern && html("code", { tabindex: 0 }, pattern)));
 }
 
 function fillerView({ name, confidence, evidence, dropped, verdict, next }) {
@@ -92,19 +94,20 @@ function fillerView({ name, confidence, evidence, dropped, verdict, next }) {
       verdict && html("span", { class: `tag ${verdict}` }, verdict),
       dropped && html("span", { class: "tag missed" }, dropped)),
     evidence.map(cited),
-    next && html("div", { class: "next" }, html("p", { class: "soft" }, `${next.slot} of ${name}`), fillersView(next, false)));
+    next && html("div", { class: "next" }, html("p", { class: "soft" }, `${next.slot} of ${name}`), fillersView(next)));
 }
 
 function whyEmpty({ passages, linked, fillers }) {
   if (fillers.some((filler) => !filler.dropped)) return "No answer has that much confidence.";
   if (fillers.length) return "No answer: every filler was dropped.";
-  if (passages === null) return "No answer.";
+  if (passages === null) return `No answer: the knowledge base has ${linked ? "the entity, but nothing in this slot" : "no such entity"}.`;
   if (!passages) return "No answer: no passage has this name.";
   return linked ? "No answer: no sentence about it was found to fill the slot." : "No answer: the name is there, but not as an entity of this type.";
 }
 
-function fillersView(question, open) {
+function fillersView(question) {
   const [kept, dropped] = [answers(question), question.fillers.filter((filler) => filler.dropped)];
+  const open = !kept.length || dropped.some((filler) => !filler.dropped.startsWith("low confidence"));
   return [
     kept.length ? kept.map(fillerView) : html("p", { class: "filler" }, whyEmpty(question)),
     dropped.length && html("details", { class: "drops", ...(open && { open }) },
@@ -120,13 +123,16 @@ function showQuestion(question) {
   byId("detail").replaceChildren(html("div", {},
     html("h2", {}, name, " ", html("span", {}, slotsOf(question))),
     html("p", { class: "soft" }, id, passages !== null && ` · ${counted(passages, "passage")} read, ${linked} about this entity`, note && ` · ${note}`),
-    answers(question).length && graph(question, answers),
-    fillersView(question, !answers(question).length),
+    answers(question).length && html("div", { class: "wide" }, graph(question, answers)),
+    fillersView(question),
     missed.length && html("h3", {}, "In the key, but missed"),
     missed.map(([parent, name]) => html("p", { class: "missed" }, parent && `${parent} → `, html("b", {}, name))),
-    question.fillers.length && html("p", { class: "legend soft" },
+  ));
+  if (byId("detail").querySelector("mark")) {
+    byId("detail").append(html("p", { class: "legend soft" },
       html("mark", { class: "subject" }, "subject"), " ", html("mark", { class: "value" }, "filler"), " ",
-      html("span", { class: "heat", style: "--weight:1" }, "the LSTM's attention"))));
+      byId("detail").querySelector(".heat") && html("span", { class: "heat", style: "--weight:1" }, "the LSTM's attention")));
+  }
   if (open) for (const details of byId("detail").querySelectorAll("details")) details.open = true;
   if (byId("detail").getBoundingClientRect().top < 0) byId("detail").scrollIntoView();
 }
@@ -140,7 +146,8 @@ function showSummary() {
     [html("span", { class: `hop-${hop}` }, "● "), `hop-${hop}`],
     percent(p), percent(r), html("b", {}, percent(f1)), ...[right, wrong, truth].map((n) => n.toLocaleString("en"))]);
   fill(byId("scores"), {}, [
-    html("table", {}, row("th", ["Micro average", "Precision", "Recall", "F1", "Right", "Wrong", "To find"]), scores.map(scoreRow)),
+    html("div", { class: "wide" },
+      html("table", {}, row("th", ["Micro average", "Precision", "Recall", "F1", "Right", "Wrong", "To find"]), scores.map(scoreRow))),
     scores.some(({ curve }) => curve.length) && curves(scores),
   ]).hidden = !scores.length;
   fill(byId("notes"), {}, [

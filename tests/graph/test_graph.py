@@ -28,7 +28,7 @@ def test_text_stays_text_in_every_export(tmp_path):
     kb = graph_of(NASTY, "Bo Ek")
     one, other = kb.nodes()
     one.link = "P 1"
-    evidence = (Evidence("d", NASTY, 0, (0, 1), (2, 3), None),)
+    evidence = (Evidence("d", NASTY, 0, (0, 1), (2, 3)),)
     for slot, filler in (("per:spouse", other), ("per:title", kb.add_node(Node("V3", NASTY, Type.TITLE)))):
         kb.add_edge(Edge(one, filler, Statement(NASTY, slot, filler.name, filler.type, 0.5, evidence), (("d", 0, 3),)))
     export(kb, tmp_path)
@@ -77,10 +77,23 @@ def test_linking_reports_what_names_cannot_settle(tmp_path):
     assert "could be c or d" in kb.notes[0] and "2 namesakes" in kb.notes[1]
 
 
+def test_names_come_from_several_columns_and_in_either_order(tmp_path):
+    kb = graph_of("Ines Varga", "Bo Ek")
+    link_entities(kb, table(tmp_path, 'id,type,name,aliases\na,PER,"Varga, Ines",\nb,PER,Robert Eklund,Bo\xa0Ek'))
+    assert [node.link for node in kb.nodes()] == ["a", "b"]
+
+
+def test_a_build_decodes_references_and_records_itself(tmp_path):
+    corpus_of(tmp_path, {"a": "Ines Varga works for Harker &amp; Sons Ltd."}).build(tmp_path / "kb")
+    assert "Harker & Sons" in (table := (tmp_path / "kb/kb.csv").read_text("utf-8")) and "&amp;" not in table
+    assert json.loads((tmp_path / "kb/build.json").read_text())["settings"]["lstm"] is False
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("a,PER,Bo", "no row names the columns"),
+        ("id,type,label\na,PER,Bo", "line 1: no column has the heading names"),
         ("id,type,names\n", "no row under"),
         ("id,type,names\n\na,PRE,Bo", "line 3: the type 'PRE'"),
         ("id,type,names\na,PER,Bo,Ek", "line 2: 4 cells"),

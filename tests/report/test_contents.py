@@ -45,6 +45,16 @@ def test_the_two_spans_follow_the_question_and_not_the_sentence(tmp_path, name, 
     assert (text[slice(*evidence.subject)], text[slice(*evidence.filler)]) == (subject, filler)
 
 
+def test_references_are_decoded_and_the_marks_move_with_them(tmp_path):
+    world = World(tmp_path, {"a": "&ldquo;Yes&rdquo;, said Mara Quill, who is married to Jos&eacute; Brandt."})
+    world.ask([("Mara Quill", "a", "per:spouse", None)])
+    contents = gather(world.run(), Grades(), documents=1, failures=[])
+    filler = contents.questions[0].fillers[0]
+    evidence = contents.evidence[filler.evidence[0]]
+    text = contents.sentences[evidence.sentence].text
+    assert text.startswith("“Yes”") and text[slice(*evidence.filler)] == filler.name == "José Brandt"
+
+
 def test_assessments_give_scores_and_a_note_of_what_is_unassessed(tmp_path):
     world = World(tmp_path)
     world.run()

@@ -137,6 +137,23 @@ def test_answers_from_a_knowledge_base_cite_their_documents(show, tmp_path):
     page = show(tmp_path / "report.html")
     assert texts(page, ".filler b")[0] == first.filler
     assert first.provenance[0][0] in texts(page, "figcaption")[0]
+    assert page.locator("blockquote, .legend").count() == 0
+
+
+def test_a_built_knowledge_base_gives_its_sentences_and_says_what_it_lacks(world, show, tmp_path):
+    world.open().build(tmp_path)
+    run_from_kb(tmp_path, world.queries, tmp_path)
+    page = show(tmp_path / "report.html")
+    assert texts(page, "blockquote")[0] == "She is married to José Brandt."
+    assert texts(page, "figure mark.value") == ["José Brandt", "Lisbon"]
+    page.select_option("#show", "With no answer")
+    assert "has no such entity" in page.inner_text("#detail")
+
+
+def test_the_page_fits_a_phone(world, show):
+    page = show(world.out / "report.html")
+    page.set_viewport_size({"width": 380, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
 def test_ten_thousand_queries_are_listed_a_page_at_a_time(world, show, tmp_path):
@@ -149,5 +166,3 @@ def test_ten_thousand_queries_are_listed_a_page_at_a_time(world, show, tmp_path)
     assert page.locator("#list button").count() == 200
     page.fill("#search", "person 9999")
     assert texts(page, "#list b") == ["Person 9999"]
-    page.set_viewport_size({"width": 380, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 380
