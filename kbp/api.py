@@ -28,6 +28,7 @@ from kbp.pipeline.runner.library import Library
 from kbp.pipeline.runner.reader import make_reader
 from kbp.pipeline.runner.run import Run, run_queries, run_stage
 from kbp.pipeline.runner.stage_files import FILES, stage_file, write_lines
+from kbp.pipeline.runner.stages import STAGES
 from kbp.pipeline.runner.text import read_facts
 from kbp.pipeline.runner.workers import Progress
 from kbp.records import Answer, Query, RelationMention
@@ -200,6 +201,8 @@ class Corpus:
 
     def run_stage(self, stage: str, out: StrPath = "kbp-out", *, hop: int = 0, queries: StrPath | None = None) -> Path:
         """Run one stage from the files in `out`, and return the file that it wrote."""
+        if stage not in STAGES:
+            raise KbpError(f"there is no stage {stage!r}. The stages are {', '.join(STAGES)}.")
         if queries:
             asked = read_queries(Path(queries), slots=self.slots).queries
             write_lines(Path(out), 0, "queries", (query.model_dump_json() for query in asked))

@@ -18,8 +18,9 @@ def test_facts_need_no_files_and_print_nothing(tmp_path, capfd):
     assert capfd.readouterr() == ("", "")
 
 
-def test_a_date_anchors_the_text():
-    found = kbp.facts("Ines Varga died on Monday.", date=datetime.date(2022, 5, 11))
+@pytest.mark.parametrize("date", [datetime.date(2022, 5, 11), datetime.datetime(2022, 5, 11, 10, 30)])
+def test_a_date_anchors_the_text(date):
+    found = kbp.facts("Ines Varga died on Monday.", date=date)
     assert "Ines Varga | per:date_of_death | 2022-05-09" in map(str, found)
 
 
@@ -142,6 +143,11 @@ def test_names_with_an_ampersand_or_dots_are_found(tmp_path):
     )
     assert str(corpus.ask("Harker & Sons").statements[0]) == "Harker & Sons Ltd | org:city_of_headquarters | Leeds"
     assert corpus.ask("J.K. Marlow", "born").statements[0].filler == "Cork"
+
+
+def test_an_unknown_stage(corpus):
+    with pytest.raises(kbp.KbpError, match="The stages are retrieve"):
+        corpus.run_stage("lnk")
 
 
 def test_every_public_name_exists():

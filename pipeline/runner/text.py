@@ -16,6 +16,8 @@ def read_facts(text: str, date: datetime.date | None, reader: Reader) -> list[St
         raise KbpError(f"the text must be a str, not {type(text).__name__}; `Corpus` reads files")
     if len(text) > MAX_CHARACTERS:
         raise KbpError(TOO_LONG)
+    if isinstance(date, datetime.datetime):
+        date = date.date()
     try:
         docs = {passage.id: reader.annotate(passage) for passage in split(make_document("text", text, date))}
         mentions = [mention for doc in docs.values() for mention in reader.extract(doc).mentions]
