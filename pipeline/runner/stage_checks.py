@@ -60,7 +60,7 @@ class Checker:
 
 
 def _check_document(doc: AnnotatedDocument) -> None:
-    columns: list[Sized] = [doc.words, doc.starts, doc.ends, doc.tags, *filter(None, (doc.heads, doc.deprels))]
+    columns: list[Sized] = [doc.words, doc.starts, doc.ends, doc.tags, doc.heads or doc.words, doc.deprels or doc.words]
     _require(len(set(map(len, columns))) == 1, "the lists of words, starts, ends and tags differ in length")
     low, high = doc.passage.start, doc.passage.start + len(doc.passage.text)
     offsets = zip(doc.starts, doc.ends, strict=True)
