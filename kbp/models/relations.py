@@ -1,7 +1,7 @@
 """The shipped relation network: the position-aware LSTM of Zhang et al. (2017), rearranged to judge many pairs.
 
-The paper runs its LSTM once for each pair. Here the lower layers run once for each sentence, the upper layer once for each
-subject, and only the attention once for each pair. Relations are judged separately, since a pair can have several.
+The paper runs its LSTM once for each pair. Here the lower layers run once for each sentence, the upper layer once for
+each subject, and only the attention once for each pair. Relations are judged separately, since a pair can have several.
 """
 
 import torch
@@ -14,12 +14,12 @@ from kbp.models.words import BUCKETS, VECTOR_SIZE
 
 
 class RelationNetwork(nn.Module):
-    def __init__(self, *, roles: int, relations: int, lower_size: int = 128, upper_size: int = 96) -> None:
+    def __init__(self, *, roles: int, relations: int, lower_size: int = 160, upper_size: int = 128) -> None:
         super().__init__()
-        width, state_size, position_size = 160, 2 * upper_size, 16
+        width, state_size, position_size = 192, 2 * upper_size, 16
         self.spellings = nn.Embedding(BUCKETS, 16)
         self.roles = nn.Embedding(roles, width)
-        self.mix = nn.Linear(VECTOR_SIZE + 2 * 16, width)
+        self.mix = nn.Linear(VECTOR_SIZE + 3 * 16, width)
         self.lower = BiLSTM(width, lower_size)
         self.narrow = nn.Linear(2 * lower_size + width, width)
         self.from_subject = PositionEmbedding(12, width)
@@ -41,20 +41,20 @@ class RelationNetwork(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Return logits (pairs, relations) and attention (pairs, length).
 
-        vectors: (sentences, length, VECTOR_SIZE); symbols: (sentences, length, 5), with the word, shape, role, chain and
-        surname; subjects: (subjects, 2), with the sentence and position; pairs: (pairs, 2), with the subject and the
-        filler's position.
+        vectors: (sentences, length, VECTOR_SIZE); symbols: (sentences, length, 6), with the word, shape, part of
+        speech, role, chain and surname; subjects: (subjects, 2), with the sentence and position; pairs: (pairs, 2),
+        with the subject and the filler's position.
         """
         length = vectors.shape[1]
-        words = self.mix(torch.cat([vectors, self.spellings(symbols[:, :, :2]).flatten(2)], dim=2))
-        words = self.dropout((words + self.roles(symbols[:, :, 2])).transpose(0, 1))  # (length, sentences, width)
+        words = self.mix(torch.cat([vectors, self.spellings(symbols[:, :, :3]).flatten(2)], dim=2))
+        words = self.dropout((words + self.roles(symbols[:, :, 3])).transpose(0, 1))  # (length, sentences, width)
         shared = self.narrow(self.dropout(torch.cat([self.lower(words, lengths), words], dim=2))).transpose(0, 1)
 
         # Tell each word how far it is from the subject, and whether it corefers or shares a surname with it.
         sentence, subject_at = subjects.unbind(1)
         distances = relative_positions(subject_at, subject_at + 1, length)
-        identities = symbols[:, :, 3:].index_select(0, sentence)
-        own = _pick(symbols[:, :, 3:], sentence, subject_at)[:, None]
+        identities = symbols[:, :, 4:].index_select(0, sentence)
+        own = _pick(symbols[:, :, 4:], sentence, subject_at)[:, None]
         alike = ((identities == own) & (own > 0)).long()
         marked = shared.index_select(0, sentence) + self.from_subject(distances)
         marked = marked + self.likeness(alike[:, :, 0] + 2 * alike[:, :, 1])

@@ -16,7 +16,7 @@ from kbp.slots import SLOTS
 
 RELATIONS = {relation: i for i, relation in enumerate(SLOTS.relations)}
 ROLES = 1 + 3 * len(Type)  # A plain word, or a mention of some type and kind.
-WORD, SHAPE, ROLE, CHAIN, SURNAME = range(5)  # The columns of a sentence's symbols.
+WORD, SHAPE, TAG, ROLE, CHAIN, SURNAME = range(6)  # The columns of a sentence's symbols.
 _TYPE_ROLES = {type: 1 + 3 * i for i, type in enumerate(Type)}
 _KIND_ROLES = {"name": 0, "nominal": 1, "pronoun": 2}
 _FAINTEST = 0.03
@@ -37,8 +37,9 @@ def encode(doc: AnnotatedDocument, units: Units, candidates: Sequence[Candidate]
     features = shipped_words().encode(doc.words)
     vectors = np.add.reduceat(shipped_words().vectors(features[:, 0]), units.firsts)
     vectors /= np.sqrt(units.lasts - units.firsts, dtype=np.float32)[:, None]
-    symbols = np.zeros((len(vectors), 5), np.int64)
+    symbols = np.zeros((len(vectors), 6), np.int64)
     symbols[:, [WORD, SHAPE]] = features[units.lasts - 1, 1:3]
+    symbols[:, TAG] = shipped_words().encode(doc.tags)[units.lasts - 1, 1]
     symbols[units.of_mention, ROLE] = [_TYPE_ROLES[m.type] + _KIND_ROLES[m.kind] for m in doc.mentions]
     symbols[units.of_mention, CHAIN] = [m.chain + 1 for m in doc.mentions]
     names = [unit for unit, m in zip(units.of_mention, doc.mentions, strict=True) if m.kind == "name"]
