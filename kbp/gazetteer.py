@@ -13,13 +13,16 @@ from kbp.records import Type
 from kbp.resources import word_list
 
 _LARGE_CITY = 300_000  # People. Such a city is also known by its other names: Cologne, Bombay.
+_HOME_NATIONS = {"England": "GB-ENG", "Scotland": "GB-SCT", "Wales": "GB-WLS", "Northern Ireland": "GB-NIR"}
+# Each is listed under one successor, and was larger.
+_BROKEN_UP = set(map(fold, ["Soviet Union", "USSR", "Russian Empire", "Yugoslavia", "Czechoslovakia"]))
 _ISO_DECORATION = re.compile(r" \[.*|,.*| (?:Sheng|Shi|oblast'?|län)$")
 
 
 class Place(NamedTuple):
     type: Type
     country: str  # ISO code.
-    state: str | None = None  # ISO code. Among cities, only those of the United States have one.
+    state: str | None = None  # ISO code. Among cities, only those of the United States and the United Kingdom have one.
 
     def contains(self, other: "Place") -> bool:
         """Whether the other place may lie in this one, as far as the gazetteer knows."""
@@ -49,17 +52,20 @@ class Gazetteer:
         for continent in geonames.get_continents().values():
             self._places[fold(continent["name"])].add(Place(Type.LOCATION, ""))
         self._large_cities: set[Name] = set()
-        for city in geonames.get_cities().values():
-            place = Place(
-                Type.CITY, city["countrycode"], f"US-{city['admin1code']}" * (city["countrycode"] == "US") or None
-            )
+        self._main_names: dict[Name, Name] = {}
+        self._foremost: dict[Name, Place] = {}
+        for city in sorted(geonames.get_cities().values(), key=lambda city: city["population"]):
+            code, main = city["countrycode"], fold(city["name"])
+            place = Place(Type.CITY, code, f"{code}-{city['admin1code']}" if code in ("US", "GB") else None)
             others = city["alternatenames"] if city["population"] > _LARGE_CITY else []
-            for name in [city["name"], *(name for name in others if name.isascii() and name.istitle())]:
-                self._places[fold(name)].add(place)
-                self._large_cities.update([fold(name)] if others else [])
+            for name in {main, *(fold(name) for name in others if name.isascii() and name.istitle())}:
+                self._places[name].add(place)
+                self._large_cities.update([name] if others else [])
+                if name == main or self._main_names.get(name) != name:  # A city's own name outranks another's alias.
+                    self._main_names[name], self._foremost[name] = main, place
 
     def _add_country(self, code: str, name: str, nation: str) -> None:
-        self._places[fold(name)].add(Place(Type.COUNTRY, code))
+        self._places[fold(name)].add(Place(Type.COUNTRY, code, _HOME_NATIONS.get(nation)))
         self._nations[fold(name)] = nation
 
     def places(self, name: str, type: Type | None = None) -> set[Place]:
@@ -73,17 +79,26 @@ class Gazetteer:
         return self._nations.get(fold(name))
 
     def contains(self, outer: str, outer_type: Type, inner: str, inner_type: Type) -> bool | None:
-        """Whether one place lies in the other, or None if either is unknown."""
+        """Whether one place lies in the other, or None if that is unknown."""
         outers, inners = self.places(outer, outer_type), self.places(inner, inner_type)
-        return any(a.contains(b) for a in outers for b in inners) if outers and inners else None
+        if any(a.contains(b) for a in outers for b in inners):
+            return True
+        return False if outers and inners and fold(outer) not in _BROKEN_UP else None
+
+    def surely_contains(self, outer: str, outer_type: Type, inner: str, inner_type: Type) -> bool:
+        """With nothing to say otherwise, a city is the largest of its name: London is not in Canada."""
+        largest = self._foremost.get(fold(inner)) if inner_type is Type.CITY else None
+        inners = [largest] if largest else self.places(inner, inner_type)
+        known = [place for place in inners if place.state or outer_type is Type.COUNTRY]
+        return any(a.contains(b) for a in self.places(outer, outer_type) for b in known)
 
     def canonical(self, name: str, type: Type) -> Name:
-        """One key for all the names of a nation or a state: "U.S." and "America", "Calif." and "California"."""
+        """One key for all the names of a place: "U.S." and "America", "Bombay" and "Mumbai"."""
         if type in (Type.COUNTRY, Type.NATIONALITY) and (nation := self.nation(name)):
             return (nation,)
         if type is Type.STATE and len(states := self.places(name, type)) == 1:
             return (str(states.pop().state),)
-        return fold(name)
+        return self._main_names.get(fold(name), fold(name)) if type is Type.CITY else fold(name)
 
 
 @cache

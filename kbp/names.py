@@ -14,6 +14,10 @@ Name = tuple[str, ...]
 
 GENDERS = {"he": "m", "him": "m", "his": "m", "himself": "m", "she": "f", "her": "f", "herself": "f"}
 
+ORGANISATION_NOUNS = frozenset(word_list("organisation_nouns"))
+SHARED_NAMES = 3  # Two passages that use a vague name mean one entity if they have this many other names in common.
+
+_OF_ANY_STATE = frozenset("army navy senate house parliament assembly court government police".split())
 _HONORIFICS = frozenset(word_list("honorifics"))
 _LEGAL_FORMS = frozenset(word_list("legal_forms"))
 _SMALL_WORDS = frozenset({"of", "the", "and", "for", "in", "on", "de", "s"})
@@ -44,6 +48,18 @@ def core(name: str, type: Type) -> Name:
     while len(words) > 1 and type is Type.ORGANIZATION and words[-1] in (*_LEGAL_FORMS, "and"):
         words = words[:-1]
     return words
+
+
+def is_vague(name: Name, type: Type) -> bool:
+    """Whether a core name is shared by very many: "John", "the Senate"."""
+    generic = not (ORGANISATION_NOUNS.isdisjoint(name) and _OF_ANY_STATE.isdisjoint(name))
+    return len(name) == 1 and (type is Type.PERSON or (type is Type.ORGANIZATION and generic))
+
+
+def is_parent(short: Name, long: Name) -> bool:
+    """An organisation whose whole name begins another's is more likely its parent: a university and its press."""
+    begins = len(short) < len(long) and short == long[: len(short)]
+    return begins and short[-1] in ORGANISATION_NOUNS and long[len(short)] not in ("of", "for")
 
 
 def shortens(short: Name, long: Name, type: Type) -> bool:

@@ -50,6 +50,7 @@ _ENTITY_TYPES: dict[Type, EntityType] = {
     Type.STATE: "GPE",
     Type.COUNTRY: "GPE",
 }
+_TELLING = (Type.PERSON, Type.ORGANIZATION, Type.CITY, Type.MISC, Type.LOCATION)
 
 
 class Record(BaseModel):
@@ -200,6 +201,10 @@ class AnnotatedDocument(Record):
         distinct = {self.name(mention): mention for mention in reversed(named)}
         ranked = sorted(distinct.items(), key=lambda item: (" " not in item[0], -counts[item[0]], item[1].first))
         return [mention for _, mention in ranked]
+
+    def names_beside(self, chain: int) -> set[str]:
+        """The other names of the passage that say what it is about. A country or a nationality says too little."""
+        return {self.name(m) for m in self.mentions if m.type in _TELLING and m.kind == "name" and m.chain != chain}
 
     def argument(self, mention: Mention) -> "Argument":
         span = self.span(mention.first, mention.last)

@@ -3,13 +3,13 @@
 import html
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Protocol
 
 from kbp.gazetteer import gazetteer
-from kbp.names import core, fold, fold_text
+from kbp.names import core, fold, fold_text, is_vague
 from kbp.records import AnnotatedDocument, GivenName, Hit, Mention, Passage, Query, Span, Type
 from kbp.resources import word_list
 from kbp.slots import Slot
@@ -21,7 +21,7 @@ class Searchable(Protocol):
     def passages_of(self, doc_id: str) -> list[Passage]: ...
 
     def search(
-        self, phrases: Sequence[str], *, limit: int, boost: Sequence[str] = ()
+        self, phrases: Sequence[str], *, limit: int, boost: Sequence[str] = (), beside: Collection[str] | None = None
     ) -> tuple[list[tuple[str, float]], int]: ...
 
 
@@ -85,21 +85,25 @@ def correction(query: Query, slot: Slot, span: Span, doc: AnnotatedDocument) -> 
     if mention and (mention.type in slot.subject_types or query.hop):
         return None
     types = slot.subject_types
-    if slot.subject_type == "GPE" and (known := {place.type for place in gazetteer().places(span.text)}):
+    known = {place.type for place in gazetteer().places(span.text) if slot.subject_type == "GPE"}
+    if known:
         types &= known
-    return GivenName(name=span.one_line, type=min(types)) if types else None
+    wider = known and not gazetteer().is_large_city(span.text)  # Oregon is a state before it is a town.
+    return GivenName(name=span.one_line, type=max(types) if wider else min(types)) if types else None
 
 
 def retrieve(
     query: Query, slot: Slot, entry: Entry, docs: Mapping[str, AnnotatedDocument], index: Searchable, *, limit: int
 ) -> Hit:
     """`docs` holds the entry point's passage, whose coreference gives the aliases."""
-    names, anchor, type = [query.name], None, min(slot.subject_types)
+    names, anchor, type, beside = [query.name], None, min(slot.subject_types), None
     if entry.passage and entry.span and (mention := mention_at(entry.span, doc := docs[entry.passage.id])):
         names += map(doc.name, doc.names(mention.chain))
         anchor, type = (entry.passage.id, mention.chain), mention.type
+        if all(is_vague(core(name, type), type) for name in names):  # Linking would turn any other passage away.
+            beside = doc.names_beside(mention.chain)
     phrases = _phrases(names, type)
-    passages, total = index.search(phrases, limit=limit, boost=TRIGGERS.get(slot.relation, ()))
+    passages, total = index.search(phrases, limit=limit, boost=TRIGGERS.get(slot.relation, ()), beside=beside)
     if entry.passage:  # The rest of a long document may use a short name.
         words = {word for name in names for word in core(name, type)[:1] + core(name, type)[-1:]}
         listed = {id for id, _ in passages}

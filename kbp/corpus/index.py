@@ -6,7 +6,7 @@ reads the files that changed, and adds and removes passages until the index hold
 
 import hashlib
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -92,9 +92,14 @@ class Index:
             start += len(passages[-1].text) or 1  # Passages tile their document, which may be empty.
         return passages
 
-    def search(self, phrases: Sequence[str], *, limit: int, boost: Sequence[str] = ()) -> Found:
-        """The passages that hold any of the phrases, by BM25 and then by id. The `boost` words only add to scores."""
-        scored, total = self._postings.search(phrases, boost, limit)
+    def search(
+        self, phrases: Sequence[str], *, limit: int, boost: Sequence[str] = (), beside: Collection[str] | None = None
+    ) -> Found:
+        """The passages that hold any of the phrases, by BM25 and then by id.
+
+        The `boost` words only add to scores. Given names `beside` the phrases, a passage must hold several of those.
+        """
+        scored, total = self._postings.search(phrases, boost, beside, limit)
         hits = sorted(((self._id_of[key], score) for key, score in scored), key=lambda hit: (-hit[1], hit[0]))
         return Found(hits[:limit], total)
 

@@ -12,6 +12,7 @@ from typing import cast
 import tantivy
 from tantivy import Filter, Occur, Query
 
+from kbp.names import SHARED_NAMES
 from kbp.records import Passage
 
 _SCHEMA = (
@@ -89,7 +90,9 @@ class Postings:
         [(_, address)] = self._searcher.search(Query.term_query(_SCHEMA, "key", key), 1, count=False).hits
         return Passage.model_validate_json(self._stored(address))
 
-    def search(self, phrases: Iterable[str], boost: Iterable[str], limit: int) -> tuple[list[tuple[int, float]], int]:
+    def search(
+        self, phrases: Iterable[str], boost: Iterable[str], beside: Iterable[str] | None, limit: int
+    ) -> tuple[list[tuple[int, float]], int]:
         """The keys and scores of the best passages, with all that tie with the last, and the number that match."""
         names = sorted({words for phrase in phrases if (words := _words(phrase))})
         if not names:
@@ -97,6 +100,12 @@ class Postings:
         query = _any_of(names)
         if extra := sorted({(word,) for text in boost for word in _words(text)}):
             query = Query.boolean_query([(Occur.Must, query), (Occur.Should, _any_of(extra))])
+        if beside is not None:
+            others = [(Occur.Should, _any_of([words])) for words in set(map(_words, beside)) if words]
+            if len(others) < SHARED_NAMES:
+                return [], 0
+            several = Query.const_score_query(Query.boolean_query(others, SHARED_NAMES), 0)
+            query = Query.boolean_query([(Occur.Must, query), (Occur.Must, several)])
         limit = max(1, min(limit, len(self)))
         wanted = limit + 8
         while True:

@@ -1,8 +1,8 @@
 """Finding the pronouns, and the nominals such as "the company", that might stand for a named entity."""
 
-from kbp.names import GENDERS
+from kbp.names import GENDERS, ORGANISATION_NOUNS
 from kbp.pipeline.annotate.analysis import Analysis
-from kbp.pipeline.annotate.fine_types import ORGANISATION_NOUNS, Draft
+from kbp.pipeline.annotate.fine_types import Draft
 from kbp.records import Type
 
 FIRST_PERSON = frozenset({"i", "my", "me"})

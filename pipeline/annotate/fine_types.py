@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
+from kbp.names import ORGANISATION_NOUNS
 from kbp.pipeline.annotate.analysis import Analysis
 from kbp.pipeline.annotate.lexicon import shipped_lexicon
 from kbp.pipeline.annotate.places import STATE_WORDS, is_placed, place_type
 from kbp.pipeline.annotate.values import find_values
 from kbp.records import MentionKind, Type
-from kbp.resources import word_list
 
-ORGANISATION_NOUNS = frozenset(word_list("organisation_nouns"))
 _LABELS: dict[str, Type] = {
     **{type.value: type for type in Type if type not in (Type.DATE, Type.NUMBER, Type.URL)},
     **dict.fromkeys(["EVENT", "LANGUAGE", "LAW", "PRODUCT", "WORK_OF_ART"], Type.MISC),

@@ -6,8 +6,8 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from kbp.gazetteer import gazetteer
-from kbp.names import Name, acronyms, compatible, core, fold, is_acronym, shortens
-from kbp.pipeline.annotate.fine_types import ORGANISATION_NOUNS, Draft
+from kbp.names import Name, acronyms, compatible, core, fold, is_acronym, is_parent, shortens
+from kbp.pipeline.annotate.fine_types import Draft
 from kbp.records import Type
 
 AGENTS = (Type.PERSON, Type.ORGANIZATION)
@@ -91,10 +91,8 @@ def _fits(name: Name, chain: _Chain) -> bool:
     longest = max(chain.names, key=len)
     if chain.type is Type.PERSON:
         return compatible(name, longest, chain.type)
-    # An organisation whose whole name begins another's is more likely its parent: a university and its press.
     short, long = sorted((name, longest), key=len)
-    is_whole = short[-1] in ORGANISATION_NOUNS and short == long[: len(short)] and long[len(short)] not in ("of", "for")
-    return not is_whole and shortens(short, long, chain.type)
+    return not is_parent(short, long) and shortens(short, long, chain.type)
 
 
 def _fits_one_word(draft: Draft, text: str, name: Name, chain: _Chain, before: str) -> bool:

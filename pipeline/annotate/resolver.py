@@ -6,9 +6,9 @@ import numpy as np
 
 from kbp.models.runtime import run_network
 from kbp.models.words import Floats, Ints, shipped_words
-from kbp.names import GENDERS
+from kbp.names import GENDERS, ORGANISATION_NOUNS
 from kbp.pipeline.annotate.anaphors import agrees
-from kbp.pipeline.annotate.fine_types import ORGANISATION_NOUNS, Draft
+from kbp.pipeline.annotate.fine_types import Draft
 from kbp.records import Type
 
 CONTEXT_WORDS, TRAITS, TRAIT_VALUES = 7, 11, 10

@@ -68,7 +68,7 @@ def _containers(doc: AnnotatedDocument, place: Argument) -> Iterator[tuple[Menti
     written = {
         outer.type: outer
         for inner, outer in pairwise(doc.mentions)
-        if inner.chain == place.chain and outer.type in wider and doc.words[inner.last : outer.first] == [","]
+        if inner.chain == place.chain and outer.type in wider and _is_address(doc, inner, outer)
     }
     yield from ((outer, 0.95) for outer in written.values())
     name = (place.name or place).text
@@ -76,7 +76,13 @@ def _containers(doc: AnnotatedDocument, place: Argument) -> Iterator[tuple[Menti
         if type not in written:
             named = {m.chain: m for m in doc.mentions if m.type is type and m.kind == "name"}.values()
             inner = next(((doc.name(m), m.type) for m in written.values()), (name, place.type))
-            sure = type is Type.COUNTRY or all(p.state for p in gazetteer().places(*inner))
-            around = [m for m in named if sure and gazetteer().contains(doc.name(m), type, *inner)]
+            around = [m for m in named if gazetteer().surely_contains(doc.name(m), type, *inner)]
             if len(around) == 1:
                 yield around[0], 0.7
+
+
+def _is_address(doc: AnnotatedDocument, inner: Mention, outer: Mention) -> bool:
+    """As "Lyon, France" is, and the start of "Lyon, Norway and Peru" is not."""
+    listed = doc.words[outer.last : outer.last + 1] in (["and"], ["or"])
+    apart = gazetteer().contains(doc.name(outer), outer.type, doc.name(inner), inner.type) is False
+    return doc.words[inner.last : outer.first] == [","] and not (listed and apart)

@@ -9,7 +9,7 @@ from math import prod
 import networkx as nx
 
 from kbp.gazetteer import gazetteer
-from kbp.names import Name, core, shortens
+from kbp.names import Name, acronyms, core, is_parent, shortens
 from kbp.records import Argument, RelationMention, Span, Type
 
 _LESSER_RANKS = frozenset({"vice", "deputy", "assistant", "associate", "lieutenant", "under", "attempted", "prime"})
@@ -51,7 +51,7 @@ def same_fillers(supports: Sequence[Support], *, by_chain: bool) -> Iterator[lis
         best.setdefault(support.key, support)
     by_word = defaultdict(list)
     for key, support in best.items():
-        for word in key:
+        for word in (*key, *(acronyms(key) if by_chain and support.filler.type is Type.ORGANIZATION else ())):
             by_word[word].append(support)
     for key, support in best.items():
         longer = (
@@ -75,9 +75,10 @@ def _abbreviates(short: Support, long: Support) -> bool:
         return short.key in (long.key[:size], long.key[-size:])
     if type in _BY_HEAD_WORD:
         inside = short.key == long.key[-size:] or (short.key == long.key[:size] and type is not Type.TITLE)
+        inside = inside or long.key == (*short.key, "officer")
         return inside and _LESSER_RANKS.isdisjoint(long.key[:-size])
     apart = type is Type.PERSON and short.mention.passage_id == long.mention.passage_id  # Coreference has spoken.
-    return not apart and shortens(short.key, long.key, type)
+    return not apart and not is_parent(short.key, long.key) and shortens(short.key, long.key, type)
 
 
 def pooled(group: Sequence[Support]) -> float:

@@ -8,10 +8,9 @@ import numpy as np
 
 from kbp.gazetteer import gazetteer
 from kbp.models.words import shipped_words
-from kbp.names import GENDERS, Name, compatible, core, fold
+from kbp.names import GENDERS, SHARED_NAMES, Name, compatible, core, fold, is_vague
 from kbp.records import AnnotatedDocument, EntryPoint, Mention, Type
 
-_SPECIFIC = (Type.PERSON, Type.ORGANIZATION, Type.CITY, Type.MISC, Type.LOCATION)
 _NATIONAL = (Type.COUNTRY, Type.NATIONALITY)
 _RELATED_TITLES = 0.42  # The cosine between two titles' vectors: "senator" and "politician", but not "chemist".
 
@@ -67,9 +66,7 @@ def profile(doc: AnnotatedDocument, chain: int) -> Profile:
         entry=EntryPoint(doc_id=doc.passage.doc_id, start=doc.starts[first.first], end=doc.ends[first.last - 1]),
         traits=traits,
         titles=titles,
-        company={
-            fold(doc.name(m)) for m in doc.mentions if m.type in _SPECIFIC and m.kind == "name" and m.chain != chain
-        },
+        company=set(map(fold, doc.names_beside(chain))),
         nations={gazetteer().nation(doc.name(m)) for m in doc.mentions if m.type in _NATIONAL} - {None},
         mentions=len(own),
         context=[
@@ -89,12 +86,14 @@ def _traits(doc: AnnotatedDocument, mention: Mention, near: list[Mention]) -> li
         if mention.type is Type.PERSON:
             described = between is not None and not {"a", "an", "the"}.isdisjoint(between[:2] + between[-3:])
             unbroken = all(m.type is not Type.PERSON for m in near if mention.first < m.first < other.first)
-            if other.type is Type.TITLE and (adjacent or (described and unbroken)):
+            lifespan = between == ["("] and doc.words[other.last : other.last + 1] != [")"]
+            apposed = adjacent and doc.words[other.last : mention.first] in ([], [","])
+            if other.type is Type.TITLE and (apposed or (described and unbroken)):
                 found.append(("title", doc.words[other.last - 1].lower()))
-            elif between and other.value and unbroken and (between == ["("] or "born" in between[-2:]):
+            elif between and other.value and unbroken and (lifespan or "born" in between[-2:]):
                 found += [("born", other.value[:4])] * (other.value[0] != "X")
             elif between and other.type is Type.CITY and unbroken and between[-2:] == ["born", "in"]:
-                found.append(("birthplace", doc.name(other)))
+                found.append(("birthplace", " ".join(name_key(doc.name(other), other.type))))
         elif mention.type is Type.ORGANIZATION:
             owns = adjacent and doc.words[other.last] in ("'s", doc.words[mention.first])
             if other.type in _NATIONAL and (owns or between == ["of"]):
@@ -116,9 +115,9 @@ def conflict(one: Profile, other: Profile) -> bool:
     if named_in_full and not any(compatible(a, b, one.type) for a in one.full_names for b in other.full_names):
         return True
     shared = len(one.company & other.company)
+    if any(all(is_vague(name, one.type) for name in chain.cores) for chain in (one, other)):
+        return shared < SHARED_NAMES
     if one.type is Type.PERSON:
-        if not named_in_full:
-            return shared < 3
         if one.titles and other.titles and not shared:
             return not _related(one.titles, other.titles)
         # Two long accounts of one person would have some name or nation in common.

@@ -17,7 +17,7 @@ class Annotations(Mapping[str, AnnotatedDocument]):
 
     def __init__(self, cache: Cache, keys: dict[str, bytes]) -> None:
         self.cache, self.cache_keys = cache, keys
-        self._load = lru_cache(maxsize=500)(lambda id: AnnotatedDocument.model_validate_json(self.json(id)))
+        self._load = lru_cache(maxsize=200)(lambda id: AnnotatedDocument.model_validate_json(self.json(id)))
 
     def json(self, passage_id: str) -> bytes:
         return self.cache[self.cache_keys[passage_id]]

@@ -28,10 +28,11 @@ KBP = Path(sys.executable).with_name("kbp")
 SAMPLE_WORDS = 300_000
 SPACY = """
 import json, sys, spacy
-for _ in spacy.load(sys.argv[1]).pipe((json.loads(line)["text"] for line in open(sys.argv[2])), n_process=2, batch_size=20):
+texts = (json.loads(line)["text"] for line in open(sys.argv[2]))
+for _ in spacy.load(sys.argv[1]).pipe(texts, n_process=2, batch_size=20):
     pass
 """
-API = "import sys, kbp; print(sum(1 for _ in kbp.Corpus(sys.argv[1], settings=kbp.Settings(cache=sys.argv[2])).extract()))"
+API = "import sys, kbp; list(kbp.Corpus(sys.argv[1], settings=kbp.Settings(cache=sys.argv[2])).extract())"
 SLOT_PAIRS = [
     ("per:spouse", "per:title"),
     ("per:schools_attended", "org:city_of_headquarters"),
