@@ -47,7 +47,8 @@ def justification(mention: RelationMention) -> list[Provenance]:
     """As much of the sentence as TAC's limit allows around the two arguments, and any name that lies outside it."""
     sentence = mention.sentence
     arguments = [mention.subject, mention.filler]
-    inside = sorted((a for a in arguments if _within(a, sentence)), key=lambda argument: argument.start) or [sentence]
+    spans: list[Span] = [argument for argument in arguments if _within(argument, sentence)]
+    inside = sorted(spans, key=lambda span: span.start) or [sentence]
     start, end = inside[0].start, inside[-1].end
     if end - start <= LONGEST_SPAN:
         start = max(sentence.start, min(start - (LONGEST_SPAN - end + start) // 2, sentence.end - LONGEST_SPAN))

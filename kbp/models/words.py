@@ -50,7 +50,8 @@ class Words:
         return np.frombuffer(b"".join(map(self._features, words)), np.int64).reshape(-1, 1 + SPELLINGS)
 
     def vectors(self, rows: Ints) -> Floats:
-        return np.multiply(self._vectors[rows], 1 / _SCALE, dtype=np.float32)
+        vectors: Floats = np.multiply(self._vectors[rows], 1 / _SCALE, dtype=np.float32)
+        return vectors
 
 
 @cache

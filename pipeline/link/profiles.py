@@ -46,7 +46,7 @@ def profile(doc: AnnotatedDocument, chain: int) -> Profile:
     own, names = doc.chains[chain], doc.names(chain)
     type = own[0].type
     traits: dict[str, set[str]] = defaultdict(set)
-    titles = set()
+    titles: set[str] = set()
     genders = [gender for m in own if (gender := GENDERS.get(doc.words[m.first].lower()))]
     if len(genders) > 1 and len(set(genders)) == 1:
         traits["gender"] = {genders[0]}

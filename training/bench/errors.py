@@ -111,7 +111,7 @@ def find_errors(run: Run, key: Path) -> Iterator[Error]:
         for j in score.judgements
         if j.hop == 0 and j.outcome == "right"
     }
-    missed = defaultdict(list)
+    missed: dict[tuple[str, int], list[str]] = defaultdict(list)
     for miss in score.missed:
         missed[miss.query_id, miss.hop] += miss.names
         ids = (

@@ -53,8 +53,12 @@ class Labelled:
 
     @property
     def held_out(self) -> bool:
-        """One text in twenty is kept from training, to measure the models."""
-        return crc32(self.text.encode()) % 20 == 0
+        return is_held_out(self.text)
+
+
+def is_held_out(text: str) -> bool:
+    """One text in twenty is kept from training, to measure the models."""
+    return crc32(text.encode()) % 20 == 0
 
 
 class Joined:

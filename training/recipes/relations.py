@@ -2,9 +2,10 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -19,13 +20,16 @@ from kbp.models.batching import batches
 from kbp.models.relations import RelationNetwork
 from kbp.pipeline.extract.lstm import RELATIONS, ROLES, SURNAME, WORD, network_inputs
 from kbp.pipeline.runner.reader import make_reader
+from kbp.records import Document
 from kbp.settings import Settings
 from training.data.documents import read_docred, read_dwie, read_redocred
-from training.data.labelled import Labelled
+from training.data.labelled import is_held_out
 from training.data.sentences import read_angeli, read_core, read_crowdtruth, read_fewrel, read_knowledgenet
 from training.data.stories import read_stories
+from training.data.tokens import read_worldwide
+from training.data.verdicts import read_verdicts
 from training.recipes.shipping import forward, train_and_ship
-from training.recipes.supervision import Bag, Example, self_label, supervise
+from training.recipes.supervision import Bag, Example, judged, self_label, supervise
 
 # For each set: the share of its sentences in an epoch, and how far to trust a fact's presence and its absence.
 SETS = {
@@ -38,16 +42,22 @@ SETS = {
     "crowdtruth": (1.0, 0.7, 0.5),
     "fewrel": (0.7, 0.7, 0.7),
     "core": (1.0, 0.7, 0.5),
-    "large": (0.35, 0.5, 0.5),
+    "judged": (1.0, 1.5, 1.5),
+    "large": (0.7, 0.5, 0.5),
 }
 # These label facts that a document implies or that are simply known, so a fact may have no sentence that states it.
 DISTANT = ("redocred", "docred", "dwie")
-REFERENCE = ("stories", "knowledgenet", "large")  # Labelled exhaustively, by what the text states.
+REFERENCE = ("stories", "knowledgenet", "judged", "large")  # Labelled exhaustively, by what the text states.
 
 
-def prepare(texts: Sequence[Labelled]) -> tuple[list[Example], list[Bag]]:
-    supervised = [supervise(text) for text in texts]
-    return [e for examples, _ in supervised for e in examples], [bag for _, bags in supervised for bag in bags]
+@dataclass
+class Data:
+    examples: list[Example] = field(default_factory=list)
+    bags: list[Bag] = field(default_factory=list)
+
+    def add(self, examples: list[Example], bags: list[Bag]) -> None:
+        self.examples += examples
+        self.bags += bags
 
 
 def choose_witnesses(bags: list[Bag]) -> None:
@@ -67,7 +77,9 @@ def judge(network: RelationNetwork, batch: list[Example], noise: np.random.Gener
         vectors[noise.random(named.shape) < np.where(named, 0.2, 0.04)] = 0
         symbols[noise.random(named.shape) < np.where(named, 0.7, 0.2), WORD] = 0
     logits, _ = forward(network, (vectors, symbols, *rest))
-    for example, rows in zip(batch, logits.detach().split([len(example.false) for example in batch]), strict=True):
+    for example, rows in zip(
+        batch, torch.split(logits.detach(), [len(example.false) for example in batch]), strict=True
+    ):
         example.logits = rows.numpy()
     return logits
 
@@ -84,15 +96,13 @@ def score(network: RelationNetwork, examples: list[Example], bags: list[Bag]) ->
     return {name: round(2 * right[name] / (truth[name] + right[name] + wrong[name]), 3) for name in truth}
 
 
-def self_labelled(shared: Path, documents: int) -> list[Example]:
+def self_labelled(documents: Iterable[Document]) -> list[Example]:
     reader = make_reader(Settings(), None, None)
-    corpus = list(read_corpus([shared / "benchmarks/large/corpus.jsonl.gz"]))
-    chosen = islice(sorted(corpus, key=lambda document: (document.id.startswith("WP"), document.id)), documents)
-    return [example for document in chosen for example in self_label(split(document)[0], reader)]
+    return [example for document in documents for example in self_label(split(document)[0], reader)]
 
 
-def main(shared: Path, epochs: int = 10, more_epochs: int = 6, documents: int = 6000) -> None:
-    """Train on the labelled sets; then label the large corpus, its news and biographies first, and train on both."""
+def main(shared: Path, epochs: tuple[int, int, int] = (9, 5, 2), documents: int = 3000) -> None:
+    """Train on the labelled sets; then with the verdicts too; then also with its own labels for the large corpus."""
     readers = [
         read_knowledgenet,
         read_redocred,
@@ -104,9 +114,9 @@ def main(shared: Path, epochs: int = 10, more_epochs: int = 6, documents: int = 
         read_core,
     ]
     texts = [*read_stories(), *(text for read in readers for text in read(shared / "data"))]
-    examples, bags = prepare([text for text in texts if not text.held_out])
-    held_out = prepare([text for text in texts if text.held_out])
-    print(Counter(bag[0][0].source for bag in bags), "facts in", len(examples), "sentences", flush=True)
+    training, held_out = Data(), Data()
+    for text in texts:
+        (held_out if text.held_out else training).add(*supervise(text))
     torch.manual_seed(0)
     network = RelationNetwork(roles=ROLES, relations=len(RELATIONS))
     # Each set has its own habits and omissions. A bias for each set and relation absorbs them, and is not shipped.
@@ -116,8 +126,8 @@ def main(shared: Path, epochs: int = 10, more_epochs: int = 6, documents: int = 
 
     def losses(rng: random.Random) -> Iterator[Tensor]:
         noise = np.random.default_rng(rng.getrandbits(32))
-        choose_witnesses(bags)
-        chosen = [e for e in examples if rng.random() < SETS[e.source][0] and (e.true.any() or e.false.any())]
+        choose_witnesses(training.bags)
+        chosen = [e for e in training.examples if rng.random() < SETS[e.source][0] and (e.true.any() or e.false.any())]
         for batch in batches(chosen, lambda example: len(example.sentence.symbols), 1200, rng):
             sources = [list(SETS).index(e.source) for e in batch for _ in e.false]
             logits = judge(network, batch, noise) + (3 * habits * has_habits)[sources]
@@ -126,15 +136,27 @@ def main(shared: Path, epochs: int = 10, more_epochs: int = 6, documents: int = 
             yield -(true * logsigmoid(logits) + false * logsigmoid(-logits)).sum() / 100
 
     def evaluate() -> float:
-        scores = score(network, *held_out)
+        scores = score(network, held_out.examples, held_out.bags)
         print(scores)
         return sum(scores.values()) / len(scores)
 
-    example = network_inputs([example.sentence for example in examples[:3]])
+    example = network_inputs([example.sentence for example in training.examples[:3]])
     train = partial(train_and_ship, "relations", network, losses=losses, evaluate=evaluate, example=example)
-    train(epochs=epochs)
-    examples += self_labelled(shared, documents)
-    train(epochs=more_epochs, rate=1e-3, checkpoints="self-trained")
+    train(epochs=epochs[0])
+
+    large = list(read_corpus([shared / "benchmarks/large/corpus.jsonl.gz"]))
+    news = [*texts, *read_worldwide(shared / "data")]
+    judged_texts = dict(read_verdicts([*(text.text for text in news), *(document.text for document in large)]))
+    for source, verdicts in judged_texts.items():
+        (held_out if is_held_out(source) else training).add(*judged(source, verdicts))
+    with torch.no_grad():  # The model, not the distance, chooses the witnesses from the first epoch on.
+        score(network, training.examples, [])
+    print(Counter(bag[0][0].source for bag in training.bags), "facts in", len(training.examples), "sentences")
+    train(epochs=epochs[1], rate=1.5e-3, checkpoints="judged")
+
+    unjudged = sorted((document for document in large if document.text not in judged_texts), key=lambda d: d.id)
+    training.add(self_labelled(unjudged[:documents]), [])
+    train(epochs=epochs[2], rate=4e-4, checkpoints="self-trained")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Labels for the candidates that our own annotator finds in labelled texts."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,8 +16,10 @@ from kbp.pipeline.runner.reader import Reader
 from kbp.records import AnnotatedDocument, Passage
 from kbp.slots import SLOTS
 from training.data.labelled import Labelled, Stated
+from training.data.verdicts import Verdict
 
 _SYMMETRIC = {slot.relation for slot in SLOTS if slot.direction == "both"}
+_AFTER = 1000  # Characters to read after a text's last verdict.
 
 
 @dataclass
@@ -51,7 +53,7 @@ def supervise(labelled: Labelled) -> tuple[list[Example], list[Bag]]:
         shape = (len(sentence.pairs), len(RELATIONS))
         # Until the model has an opinion, a bag's nearest pair is taken to state its fact, and the topic comes last.
         nearness = np.array([-abs(a - b) - 100 * (0 in (a, b)) for a, b in sentence.pairs], np.float32)
-        logits = np.zeros(shape, np.float32) + nearness[:, None] / 100
+        logits = np.full(shape, nearness[:, None] / 100, np.float32)
         example = Example(
             labelled.source, labelled.weight, sentence, np.zeros_like(logits), np.zeros_like(logits), logits
         )
@@ -73,6 +75,33 @@ def supervise(labelled: Labelled) -> tuple[list[Example], list[Bag]]:
                 example.false[row, RELATIONS[relation]] = judged and not here and not stated_elsewhere
         sentence.candidates = []  # They are large, and training has no more use for them.
         examples.append(example)
+    return examples, list(bags.values())
+
+
+def judged(text: str, verdicts: Sequence[Verdict]) -> tuple[list[Example], list[Bag]]:
+    """The sentences with a verdict. Their other claims were too unlikely to be worth judging, and count half."""
+    last = max(max(place) for verdict in verdicts for place in verdict.places)
+    doc = annotate(Passage(doc_id="", text=text[: last + _AFTER]), CompactAnnotator())
+    claims = {(verdict.relation, *place): verdict for verdict in verdicts for place in verdict.places}
+    claims |= {(relation, b, a): verdict for (relation, a, b), verdict in claims.items() if relation in _SYMMETRIC}
+    starts = [doc.starts[mention.first] for mention in doc.mentions]
+    candidates = [
+        c for c in find_candidates(doc, SLOTS) if doc.mentions[c.subject].sentence == doc.mentions[c.filler].sentence
+    ]
+    examples = []
+    bags: dict[tuple[Verdict, bool], Bag] = defaultdict(list)
+    for sentence in encode(doc, Units(doc), candidates) if candidates else []:
+        true, false, logits = np.zeros((3, len(sentence.pairs), len(RELATIONS)), np.float32)
+        example, heard = Example("judged", 1.0, sentence, true, false, logits), False
+        for row, candidate in enumerate(sentence.candidates):
+            for relation in candidate.relations:
+                verdict = claims.get((relation, starts[candidate.subject], starts[candidate.filler]))
+                false[row, RELATIONS[relation]] = 0.5 if verdict is None else verdict.answer == "no"
+                heard = heard or verdict is not None
+                if verdict and verdict.answer == "yes":
+                    bags[verdict, candidate.subject < candidate.filler].append((example, row, RELATIONS[relation]))
+        sentence.candidates = []
+        examples += [example] * heard
     return examples, list(bags.values())
 
 
