@@ -63,7 +63,7 @@ bench: train-tools
 # The papers' comparisons. VECTORS is a spaCy model's name or folder; PAPERS_FLAGS= trains without bfloat16.
 VECTORS ?= en_core_web_lg
 PAPERS_FLAGS ?= --bfloat16
-.PHONY: papers papers-benchmarks papers-tables
+.PHONY: papers papers-benchmarks papers-patterns papers-cold-start papers-distant papers-temporal papers-tables
 
 build/papers/vectors.txt: | install
 	$(INSTALL) --editable '.[train]'
@@ -72,6 +72,11 @@ build/papers/vectors.txt: | install
 papers: build/papers/vectors.txt
 	$(BIN)/python -m training.papers.kbp37 $(SHARED)/data/kbp37 $< build/papers/models $(PAPERS_FLAGS)
 	$(MAKE) papers-benchmarks
+
+# Table 4's logistic regression, which `papers` does not train again once its result is stored.
+build/papers/models/lr/model.json: | install
+	$(BIN)/kbp train --arch lr --train $(SHARED)/data/kbp37/train.json.gz --dev $(SHARED)/data/kbp37/dev.json.gz \
+		--epochs 12 --patience 12 $(PAPERS_FLAGS) --out $(@D)
 
 SLOT_WORK := build/papers/slots
 STORIES := --train $(SLOT_WORK)/stories-train.json --dev $(SLOT_WORK)/stories-dev.json
@@ -97,13 +102,17 @@ $(SLOT_WORK)/snippets.jsonl: | install
 	$(BIN)/python -m training.papers.snippets $(SHARED)/benchmarks/wiki-dev/queries.xml \
 		$(SHARED)/benchmarks/large/corpus.jsonl.gz $(SLOT_WORK)/cache $@
 
-papers-benchmarks: $(addprefix $(SLOT_WORK)/,lr/model.json pa-lstm/model.json folds/selection.json \
-		folds-at-least-one/selection.json snippets.jsonl)
-	$(BIN)/python -m training.papers.kbp37_patterns $(SHARED)/data/kbp37 build/papers/models/lr
+papers-patterns: build/papers/models/lr/model.json
+	$(BIN)/python -m training.papers.kbp37_patterns $(SHARED)/data/kbp37 $(<D)
+papers-cold-start: $(SLOT_WORK)/lr/model.json $(SLOT_WORK)/pa-lstm/model.json
 	$(BIN)/python -m training.papers.cold_start $(SHARED)/benchmarks/wiki-dev $(SLOT_WORK)
 	$(BIN)/python -m training.papers.cold_start $(SHARED)/benchmarks/news-dev $(SLOT_WORK)
+papers-distant: $(addprefix $(SLOT_WORK)/,folds/selection.json folds-at-least-one/selection.json snippets.jsonl)
 	$(BIN)/python -m training.papers.distant $(SHARED)/benchmarks/wiki-dev $(SLOT_WORK)
+papers-temporal: install
 	$(BIN)/python -m training.papers.temporal $(SLOT_WORK)
+
+papers-benchmarks: papers-temporal papers-distant papers-cold-start papers-patterns
 	$(MAKE) papers-tables
 
 papers-tables:

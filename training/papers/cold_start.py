@@ -34,7 +34,7 @@ def main(benchmark: Path, work: Path) -> None:
         folder = work / model if model else None
         settings = Settings(model=folder, lstm=bool(model), patterns=patterns, cache=work / "cache", workers=1)
         rows[title] = by_hop(benchmark, settings)
-    write_record(scores_file(f"table-5-{benchmark.name}"), Scores(rows=rows))
+        write_record(scores_file(f"table-5-{benchmark.name}"), Scores(rows=rows))
 
 
 if __name__ == "__main__":

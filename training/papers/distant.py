@@ -80,7 +80,7 @@ def main(benchmark: Path, work: Path) -> None:
         scores.rows[experiment.title] = [Measures.mean([measures for measures, _ in results])]
         scores.notes[experiment.title] = ", ".join(thresholds for _, thresholds in results)
         print(experiment.title, results, flush=True)
-    write_record(scores_file("distant"), scores)
+        write_record(scores_file("distant"), scores)
 
 
 if __name__ == "__main__":

@@ -35,27 +35,38 @@ TABLE_6 = [
     ("Final model, second seed", "pa-lstm-seed-1", ""),
     ("Final model, third seed", "pa-lstm-seed-2", ""),
 ]
-# For each table of stored scores: its headings, and the published figures for each row.
+# For each table of stored scores: its headings, and each row's title with the published figures.
 HOPS = ["Extractor", "Hop 0, P / R / F1", "Hop 1", "Hop-all", "Published hop-all, TAC 2015"]
-TABLE_5 = ["58.9 / 13.3 / 21.8", "16.8 / 15.3 / 16.0", "20.1 / 21.2 / 20.6", "28.2 / 21.5 / 24.4", "29.7 / 24.2 / 26.7"]
+TABLE_5 = {
+    "Patterns": "58.9 / 13.3 / 21.8",
+    "LR": "16.8 / 15.3 / 16.0",
+    "LR + patterns": "20.1 / 21.2 / 20.6",
+    "Position-aware LSTM": "28.2 / 21.5 / 24.4",
+    "Position-aware LSTM + patterns": "29.7 / 24.2 / 26.7",
+}
 BENCHMARKS = {
     "table-5-wiki-dev": (HOPS, TABLE_5),
     "table-5-news-dev": (HOPS, TABLE_5),
     "distant": (
         ["Experiment", "wiki-dev, P / R / F1", "Thresholds", "Published, TAC 2010"],
-        [
-            "20.5 / 13.1 / 15.6",
-            "18.7 / 15.6 / 16.7",
-            "19.1 / 15.9 / 17.0",
-            "27.1 / 16.4 / 20.2",
-            "26.3 / 19.2 / 22.2",
-            "21.6 / 17.4 / 19.3",
-            "",
-        ],
+        {
+            "1: one label for each pair": "20.5 / 13.1 / 15.6",
+            "2: multi-label inference": "18.7 / 15.6 / 16.7",
+            "3: 2 with world knowledge": "19.1 / 15.9 / 17.0",
+            "4: 3 with snippets": "27.1 / 16.4 / 20.2",
+            "5: 4 with voting": "26.3 / 19.2 / 22.2",
+            "6: 3 with voting": "21.6 / 17.4 / 19.3",
+            "6 with at-least-one training": "",
+        },
     ),
     "temporal": (
         ["Bounds from", "Diagnostic, P / R / F1", "Regular", "Published diagnostic, TAC 2011"],
-        ["37.0 / 12.9 / 19.2", "66.3 / 23.2 / 34.3", "71.3 / 24.9 / 37.0", "59.5 / 20.8 / 30.8"],
+        {
+            "No dates": "37.0 / 12.9 / 19.2",
+            "Document date": "66.3 / 23.2 / 34.3",
+            "Sentence dates, or else the document's": "71.3 / 24.9 / 37.0",
+            "With start and end n-grams": "59.5 / 20.8 / 30.8",
+        },
     ),
 }
 
@@ -95,11 +106,13 @@ def figure_5(results: dict[str, Result]) -> str:
 
 def benchmark_table(name: str, scores: Scores) -> str:
     header, published = BENCHMARKS[name]
-    rows = (
-        [title, *map(_prf, groups), *([scores.notes[title]] if scores.notes else []), paper]
-        for (title, groups), paper in zip(scores.rows.items(), published, strict=True)
-    )
-    return _markdown(header, rows)
+
+    def cells(title: str) -> list[str]:
+        if title not in scores.rows:
+            return ["not run"] * (len(header) - 2)
+        return [*map(_prf, scores.rows[title]), *([scores.notes[title]] if scores.notes else [])]
+
+    return _markdown(header, ([title, *cells(title), paper] for title, paper in published.items()))
 
 
 def _with_table(page: str, name: str, table: str) -> str:
@@ -107,20 +120,19 @@ def _with_table(page: str, name: str, table: str) -> str:
     return re.sub(f"{mark}.*?<!-- end -->", f"{mark}{table}<!-- end -->", page, flags=re.DOTALL)
 
 
-def refreshed(page: str, results: dict[str, Result]) -> str:
+def refreshed(page: str, results: dict[str, Result], scores: dict[str, Scores]) -> str:
     for table in table_4, table_6, figure_5:
         page = _with_table(page, f"kbp37 {table.__name__}", table(results))
+    for name in BENCHMARKS:
+        page = _with_table(page, name, benchmark_table(name, scores.get(name, Scores(rows={}))))
     return page
 
 
 def main(page: Path) -> None:
-    files = {name: result_file(name) for _, name, _ in TABLE_4 + TABLE_6}
-    text = refreshed(
-        read_text(page), {name: read_record(path, Result) for name, path in files.items() if path.exists()}
-    )
-    for name in BENCHMARKS:
-        if scores_file(name).exists():
-            text = _with_table(text, name, benchmark_table(name, read_record(scores_file(name), Scores)))
+    names = [name for _, name, _ in TABLE_4 + TABLE_6]
+    results = {name: read_record(result_file(name), Result) for name in names if result_file(name).exists()}
+    scores = {name: read_record(scores_file(name), Scores) for name in BENCHMARKS if scores_file(name).exists()}
+    text = refreshed(read_text(page), results, scores)
     with write_whole(page) as file:
         file.write(text)
 
