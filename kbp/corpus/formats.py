@@ -48,6 +48,7 @@ def _read(path: Path, file: io.BufferedReader, encoding: str) -> Entries:
         return
     head, stream = streams.decode(path, file, encoding)
     tags = head if head.lstrip("\ufeff \t\r\n").startswith("<") or suffix in _MARKUP else ""
+    page = suffix in _PAGES or bool(_HTML.search(ldc.OPENING.split(tags, 1)[0]))  # A page's text may hold any tag.
     if suffix in (".jsonl", ".ndjson") or (suffix == ".json" and re.match(r'\ufeff?\{.*"text"', head)):
         yield from tables.read_jsonl(path, stream)
     elif suffix in (".csv", ".tsv"):
@@ -59,12 +60,12 @@ def _read(path: Path, file: io.BufferedReader, encoding: str) -> Entries:
         yield Entry(make_document(stem, masked.text, masked.date))
     elif "<!ENTITY" in tags:
         raise InputError(path, "declares XML entities, which are refused; remove the declarations")
-    elif ldc.OPENING.search(tags):
+    elif not page and ldc.OPENING.search(tags):
         yield from ldc.read_ldc(path, stream, stem)
-    elif _QUERIES.search(tags) or _OUR_REPORT in tags:
+    elif (not page and _QUERIES.search(tags)) or _OUR_REPORT in tags:
         raise Skip(NOT_A_DOCUMENT)
-    elif suffix in _MARKUP or _HTML.search(tags):
-        masked = mask_markup(streams.read_whole(path, stream), page=suffix in _PAGES or bool(_HTML.search(tags)))
+    elif page or suffix in _MARKUP:
+        masked = mask_markup(streams.read_whole(path, stream), page=page)
         yield Entry(make_document(stem, masked.text, masked.date, masked.posts))
     elif suffix in _PLAIN:
         yield Entry(make_document(stem, streams.read_whole(path, stream)))

@@ -24,6 +24,7 @@ _ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'
 _POSTER = re.compile(r'\s*+(?:"|&quot;)?(.*?)(?:"|&quot;|&lt;|<|\(|[\r\n]|$)')
 _INLINE = re.compile(r"a|abbr|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|img|ins|kbd|mark|nobr|q|s|samp|small|span"
                      r"|strike|strong|sub|sup|time|tt|u|var|wbr")  # fmt: skip
+_GOES_ON = re.compile(r"\s*+[a-z]")
 _REFERENCE = re.compile(r"&#?\w{2,8};")
 _OPAQUE = {"<!--": "-->", "script": r"</script\s*>", "style": r"</style\s*>"}  # With what ends each.
 _IDS = {"docid", "docno"}
@@ -115,7 +116,8 @@ class _Scanner:
 
     def _take_tag(self, tag: _Tag) -> None:
         markup = self.raw[tag.start : tag.end]
-        masked = blank(markup, block=bool(tag.name) and not _INLINE.fullmatch(tag.name))
+        inline = _INLINE.fullmatch(tag.name) or (tag.name == "br" and _GOES_ON.match(self.raw, tag.end))
+        masked = blank(markup, block=bool(tag.name) and not inline)
         if tag.name == "post":
             self.quotes = 0  # A quote that is never closed ends with its post.
             self._end_post(tag.end if tag.closing else tag.start)

@@ -123,6 +123,22 @@ def test_html(read):
     assert paragraphs(document) == ["Venn", "Orla", "She met Tobin there", "Bye"]
 
 
+def test_a_line_break_before_a_small_letter_ends_no_paragraph(read):
+    [document] = read("page.html", "<p>Orla was<br/>\n born here<br>Tobin<br><br>was not</p>")
+    assert paragraphs(document) == ["Orla was born here", "Tobin", "was not"]
+
+
+@pytest.mark.parametrize(("name", "start"), [("page.html", ""), ("page.txt", "<!DOCTYPE html>")])
+@pytest.mark.parametrize("tag", ["<doc>", "<query>"])
+def test_a_page_stays_a_page_whatever_tag_it_speaks_of(read, name, start, tag):
+    [document] = read(name, f"{start}<p>Orla wrote</p>{tag}<p>and</p>{tag}<p>twice</p>")
+    assert paragraphs(document) == ["Orla wrote", "and", "twice"]
+
+
+def test_ldc_markup_may_hold_a_page(read):
+    assert [d.id for d in read("web.xml", '<DOC id="a"><html>Hi</html></DOC><DOC id="b">Bye</DOC>')] == ["a", "b"]
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_the_layout_of_a_pages_source_ends_no_paragraph(read, newline):
     raw = """<p>
