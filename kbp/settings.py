@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from platformdirs import user_cache_path
 from pydantic import Field, ModelWrapValidatorHandler, ValidationError, ValidationInfo, field_validator, model_validator
-from pydantic_core import PydanticKnownError
+from pydantic_core import PydanticCustomError, PydanticKnownError
 
 from kbp.errors import InputError, KbpError, SettingError, suggestion
 from kbp.files import read_text
@@ -46,6 +46,13 @@ class Settings(Record):
     def _only_sums_exceed_one(cls, value: float, info: ValidationInfo) -> float:
         if value > 1 and info.data.get("inference") == "pooled":
             raise PydanticKnownError("less_than_equal", {"le": 1})
+        return value
+
+    @field_validator("device")
+    @classmethod
+    def _known_device(cls, value: str) -> str:
+        if value not in ("cpu", "cuda"):
+            raise PydanticCustomError("device", "unknown device '{value}'; use cpu or cuda", {"value": value})
         return value
 
     @model_validator(mode="wrap")

@@ -39,6 +39,12 @@ def test_a_typo_is_refused_before_the_corpus_is_opened():
     assert "Did you mean 'employer'?" in errors
 
 
+def test_an_unknown_device_is_refused_with_the_valid_ones():
+    status, _, errors = kbp("ask", "Mara Quill", "employer", "--corpus", "absent", "--device", "foo")
+    assert status == 2
+    assert "--device: unknown device 'foo'; use cpu or cuda" in errors
+
+
 @pytest.mark.parametrize("terminal", ["0", "1"])
 def test_documents_cannot_drive_the_terminal(capsys, monkeypatch, terminal):
     monkeypatch.setenv("TTY_COMPATIBLE", terminal)
