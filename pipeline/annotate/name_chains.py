@@ -13,6 +13,7 @@ from kbp.records import Type
 AGENTS = (Type.PERSON, Type.ORGANIZATION)
 MISTAKABLE = (*AGENTS, Type.MISC, Type.CITY, Type.LOCATION)
 _RIVALS = 30  # Of the chains that share a word with a name, only this many are compared with it.
+_COURTESIES = {"Mr": "m", "Mrs": "f", "Ms": "f", "Miss": "f"}
 _KIN = re.compile(r"\b(?:sons?|daughters?|brothers?|sisters?|father|mother|children|grandson|nephew|uncle|cousin)\b")
 
 
@@ -20,13 +21,14 @@ _KIN = re.compile(r"\b(?:sons?|daughters?|brothers?|sisters?|father|mother|child
 class _Chain:
     id: int
     type: Type
+    gender: str | None = None
     names: list[Name] = field(default_factory=list)
     mentions: list[Draft] = field(default_factory=list)
 
 
 def chain_names(drafts: list[Draft], words: list[str], *, fixed: Container[int] = (), short_forms: bool = True) -> None:
     """Give every mention a chain. A short name takes its long name's type, unless it starts at a `fixed` token."""
-    chains: dict[tuple[Type, Name], _Chain] = {}
+    chains: dict[tuple[Type, Name, str | None], _Chain] = {}
     by_word: dict[str, list[_Chain]] = defaultdict(list)
     texts = [" ".join(words[draft.first : draft.last]) for draft in drafts]
     places = defaultdict(list)  # The sentences in which each name is used.
@@ -43,9 +45,11 @@ def chain_names(drafts: list[Draft], words: list[str], *, fixed: Container[int] 
             c for _, c in sorted(rivals.items()) if short_forms and (c.type is draft.type or draft.first not in fixed)
         ]
         open_to = [chain for chain in open_to if not _distinct_organisation(name, places[fold(text)], chain)]
+        gender = _gender(draft, words) if short_forms and draft.type is Type.PERSON else None
+        open_to = [chain for chain in open_to if not _spouse(draft, name, gender, chain)]
         chain = _best_chain(draft, text, name, open_to, words)
-        chain = chain or chains.setdefault((draft.type, name), _Chain(i, draft.type))
-        draft.chain, draft.type = chain.id, chain.type
+        chain = chain or chains.setdefault((draft.type, name, gender), _Chain(i, draft.type))
+        draft.chain, draft.type, chain.gender = chain.id, chain.type, chain.gender or gender
         chain.mentions.append(draft)
         if name not in chain.names and chain.type in AGENTS:
             chain.names.append(name)
@@ -63,6 +67,19 @@ def _distinct_organisation(name: Name, sentences: list[int], chain: _Chain) -> b
     introduced = chain.mentions[0].sentence
     begins = name == chain.names[0][: len(name)]
     return introduced in sentences or (begins and (1 < sentences[0] < introduced or sentences[0] + 3 < introduced))
+
+
+def _gender(draft: Draft, words: list[str]) -> str | None:
+    """By the title that starts the name or comes before it, unless that is "Mr. and Mrs."."""
+    lead = [word.rstrip(".") for word in words[max(0, draft.first - 3) : draft.first + 1]]
+    couple = "Mr and Mrs" in " ".join(lead).replace("&", "and")
+    return None if couple else next((_COURTESIES[word] for word in lead[-2:] if word in _COURTESIES), None)
+
+
+def _spouse(draft: Draft, name: Name, gender: str | None, chain: _Chain) -> bool:
+    """Mrs. Berg is not Mr. Berg. "Mrs. Pal Berg" may be the name of a Pal Berg, but not of one in her sentence."""
+    beside = len(name) > 1 and chain.mentions[-1].sentence == draft.sentence
+    return {gender, chain.gender} == {"f", "m"} or (beside and gender == "f" and not chain.gender)
 
 
 def _best_chain(draft: Draft, text: str, name: Name, chains: list[_Chain], words: list[str]) -> _Chain | None:
