@@ -53,7 +53,7 @@ class Gazetteer:
             self._places[fold(continent["name"])].add(Place(Type.LOCATION, ""))
         self._large_cities: set[Name] = set()
         self._main_names: dict[Name, Name] = {}
-        self._foremost: dict[Name, Place] = {}
+        self._foremost: dict[Name, list[Place]] = {}  # The largest city of a name, and larger ones with that alias.
         for city in sorted(geonames.get_cities().values(), key=lambda city: city["population"]):
             code, main = city["countrycode"], fold(city["name"])
             place = Place(Type.CITY, code, f"{code}-{city['admin1code']}" if code in ("US", "GB") else None)
@@ -62,7 +62,8 @@ class Gazetteer:
                 self._places[name].add(place)
                 self._large_cities.update([name] if others else [])
                 if name == main or self._main_names.get(name) != name:  # A city's own name outranks another's alias.
-                    self._main_names[name], self._foremost[name] = main, place
+                    self._main_names[name], self._foremost[name] = main, []
+                self._foremost[name].append(place)
 
     def _add_country(self, code: str, name: str, nation: str) -> None:
         self._places[fold(name)].add(Place(Type.COUNTRY, code, _HOME_NATIONS.get(nation)))
@@ -88,7 +89,7 @@ class Gazetteer:
     def surely_contains(self, outer: str, outer_type: Type, inner: str, inner_type: Type) -> bool:
         """With nothing to say otherwise, a city is the largest of its name: London is not in Canada."""
         largest = self._foremost.get(fold(inner)) if inner_type is Type.CITY else None
-        inners = [largest] if largest else self.places(inner, inner_type)
+        inners = largest or self.places(inner, inner_type)
         known = [place for place in inners if place.state or outer_type is Type.COUNTRY]
         return any(a.contains(b) for a in self.places(outer, outer_type) for b in known)
 

@@ -87,7 +87,7 @@ def correction(query: Query, slot: Slot, span: Span, doc: AnnotatedDocument) -> 
     types = slot.subject_types
     known = {place.type for place in gazetteer().places(span.text) if slot.subject_type == "GPE"}
     if known:
-        types &= known
+        types &= {Type.COUNTRY} if Type.COUNTRY in known & types else known  # Niger is a state too.
     wider = known and not gazetteer().is_large_city(span.text)  # Oregon is a state before it is a town.
     return GivenName(name=span.one_line, type=max(types) if wider else min(types)) if types else None
 
@@ -107,8 +107,7 @@ def retrieve(
     if entry.passage:  # The rest of a long document may use a short name.
         words = {word for name in names for word in core(name, type)[:1] + core(name, type)[-1:]}
         listed = {id for id, _ in passages}
-        others = [p for p in index.passages_of(entry.passage.doc_id) if p.start != entry.passage.start]
-        rest = [p.id for p in others if not words.isdisjoint(_vocabulary(p.text))]
+        rest = [p.id for p in index.passages_of(entry.passage.doc_id) if not words.isdisjoint(_vocabulary(p.text))]
         extra = [(id, 0.0) for id in rest if id not in listed]
         passages, total = passages + extra[:limit], total + len(extra)
     given = entry.passage.given if entry.passage else None

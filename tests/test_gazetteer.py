@@ -40,6 +40,12 @@ def test_other_words_are_no_places():
         ("Canada", COUNTRY, "Ontario", STATE, True),
         ("Canada", COUNTRY, "Oregon", STATE, False),
         ("Scotland", COUNTRY, "Glasgow", CITY, True),
+        ("England", COUNTRY, "Glasgow", CITY, False),
+        ("Britain", COUNTRY, "Glasgow", CITY, True),
+        ("Soviet Union", COUNTRY, "Moscow", CITY, True),
+        ("Soviet Union", COUNTRY, "Riga", CITY, None),
+        ("Yugoslavia", COUNTRY, "Zagreb", CITY, None),
+        ("Russia", COUNTRY, "Riga", CITY, False),
         ("Norway", COUNTRY, "Norvikhavn", CITY, None),
     ],
 )
@@ -56,6 +62,9 @@ def test_contains(outer, outer_type, inner, inner_type, expected):
         ("Scottish", "Scotland", Type.NATIONALITY, True),
         ("Calif.", "California", STATE, True),
         ("Pécs", "PECS", CITY, True),
+        ("Bombay", "Mumbai", CITY, True),
+        ("Cologne", "Köln", CITY, True),
+        ("Waterloo", "Austin", CITY, False),  # The one was the other's first name, and is still other cities' own.
         ("Scotland", "England", COUNTRY, False),
         ("Niger", "Nigeria", COUNTRY, False),
         ("Virginia", "West Virginia", STATE, False),

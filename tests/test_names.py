@@ -1,6 +1,6 @@
 import pytest
 
-from kbp.names import compatible, core, fold, shortens
+from kbp.names import compatible, core, fold, is_parent, is_vague, shortens
 from kbp.records import Type
 
 PERSON, ORG = Type.PERSON, Type.ORGANIZATION
@@ -75,3 +75,22 @@ def test_short_forms(short, long, type):
 )
 def test_different_names(one, other, type):
     assert not compatible(core(one, type), core(other, type), type)
+
+
+def test_vague_names():
+    vague = [("Dr. Varga", PERSON), ("the Senate", ORG), ("The University", ORG)]
+    telling = [("Ines Varga", PERSON), ("Norvik", ORG), ("Halden University", ORG), ("Lyon", Type.CITY)]
+    assert [(name, type) for name, type in vague + telling if is_vague(core(name, type), type)] == vague
+
+
+@pytest.mark.parametrize(
+    ("short", "long", "parent"),
+    [
+        ("Halden University", "Halden University Press", True),
+        ("Halden University", "Halden University of Technology", False),
+        ("Halden University", "Halden University", False),
+        ("Norvik", "Norvik Steel", False),
+    ],
+)
+def test_a_whole_name_that_begins_another_is_its_parent(short, long, parent):
+    assert is_parent(fold(short), fold(long)) is parent

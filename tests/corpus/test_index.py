@@ -76,6 +76,18 @@ def test_ranking(write, open_index):
     assert index.search(["Venn"], limit=0) == ([], 301)
 
 
+def test_three_of_the_names_beside_a_phrase_are_needed_and_add_no_score(write, open_index):
+    write("a.jsonl", jsonl({"a": "Orla, Tobin Venn, Oslo, Lyon", "b": "Orla, Venn, Tobin, Oslo, Lyon", "c": "Oslo"}))
+    index = open_index()
+    scores = dict(index.search(["Orla"], limit=9).hits)
+    assert index.search(["Orla"], limit=9, beside=["Tobin Venn", "Oslo", "Lyon", "Pécs"]) == (
+        [("a:0", pytest.approx(scores["a:0"]))],
+        1,
+    )
+    for too_few in ([], ["Oslo", "OSLO", "Lyon", "..."]):
+        assert index.search(["Orla"], limit=9, beside=too_few) == ([], 0)
+
+
 def test_only_what_changed_is_read_and_indexed(write, open_index, monkeypatch):
     write("a.txt", "Orla")
     write(".hidden", "")

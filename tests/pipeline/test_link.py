@@ -8,7 +8,8 @@ from tests.pipeline.marked import by_id, document, mention
 
 INES = "[Ines Varga|PERSON#1]"
 NORVIK = "[Norvik Steel|ORG]"
-SLOT_OF = {"Ines Varga": "per:age", "Norvik Steel": "org:website", "Portland": "gpe:member_of"}
+SLOT_OF = {"Ines Varga": "per:age", "Norvik Steel": "org:website", "Senate": "org:website", "Portland": "gpe:member_of"}
+COMPANY = f"met {INES} and {NORVIK} in"
 
 
 def documents(*texts):
@@ -36,15 +37,22 @@ SAME = [
     ("Ines Varga", f"{INES} won.", "[Inés M. Varga|PERSON] lost."),
     ("Ines Varga", f"{INES}, a [senator|TITLE], won.", f"{INES}, a [politician|TITLE], lost."),
     ("Ines Varga", f"{INES}, a [senator|TITLE], ran {NORVIK}.", f"{INES}, a [chemist|TITLE], left {NORVIK}."),
+    ("Ines Varga", f"{INES} (1999) agrees.", f"{INES} (born 1941) lost."),
+    ("Ines Varga", f"{INES} was born in [Bombay|CITY].", f"{INES} was born in [Mumbai|CITY]."),
+    ("Ines Varga", f"A [chemist|TITLE] and {INES} won.", f"{INES}, a [senator|TITLE], lost."),
     ("Norvik Steel", f"{NORVIK} grew.", "[Norvik Steel Corp.|ORG] shut."),
+    ("Senate", f"The [Senate|ORG] {COMPANY} [Lyon|CITY].", f"A [Senate|ORG] {COMPANY} [Lyon|CITY]."),
     ("Portland", "[Portland|CITY], [Oregon|STATE] grew.", "[Portland|CITY], [Ore.|STATE] voted."),
 ]
 NAMESAKES = [
     ("Ines Varga", f"{INES} (born 1941) won.", f"{INES} (born 1980) lost."),
+    ("Ines Varga", f"{INES} (1941-2001) won.", f"{INES} (born 1980) lost."),
+    ("Ines Varga", f"The [chemist|TITLE] {INES} won.", f"The [senator|TITLE], {INES}, lost."),
     ("Ines Varga", f"{INES} was born in [Lyon|CITY].", f"{INES} was born in [Oslo|CITY]."),
     ("Ines Varga", f"{INES} said [she|#1] lost [her|#1] hat.", f"{INES} said [he|#1] lost [his|#1] hat."),
     ("Ines Varga", f"{INES}, a [senator|TITLE], won.", f"{INES}, a [chemist|TITLE], lost."),
     ("Norvik Steel", f"{NORVIK} of [Norway|COUNTRY] grew.", f"[Canada|COUNTRY]'s {NORVIK} shut."),
+    ("Senate", f"The [Senate|ORG] {COMPANY} [Peru|COUNTRY].", f"A [Senate|ORG] {COMPANY} [Peru|COUNTRY]."),
     ("Portland", "[Portland|CITY], [Oregon|STATE] grew.", "[Portland|CITY], [Maine|STATE] voted."),
 ]
 STRANGERS = [

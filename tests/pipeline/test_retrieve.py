@@ -11,6 +11,8 @@ TEXTS = {
     "wed": "Ines Varga married her husband.",
     "born": "Ines Varga was born there.",
     "surname": "Varga married a husband.",
+    "near": "The Senate heard Eva Dahl and Norvik in Lyon.",
+    "far": "The Senate heard Eva Dahl in Lyon.",
     "long": "Pal Berg spoke.\n\n" + "Rain fell all day on the hills.\n\n" * 1000 + "Berg left.",
 }
 
@@ -76,6 +78,12 @@ def test_the_slot_corrects_a_missed_or_mistyped_entry_point(marked, slot, hop, t
     assert given == (type and GivenName(name="Alberta", type=type))
 
 
+@pytest.mark.parametrize(("name", "type"), [("Oregon", Type.STATE), ("Berlin", Type.CITY), ("Niger", Type.COUNTRY)])
+def test_a_missed_place_of_several_kinds_is_the_best_known(name, type):
+    doc, slot = document(f"{name} won."), "gpe:member_of"
+    assert correction(query(name, slot), SLOTS[slot], entry_at(doc, name).span, doc).type is type
+
+
 @pytest.mark.parametrize(
     ("marked", "name", "slot", "phrases"),
     [
@@ -106,3 +114,17 @@ def test_a_surname_is_enough_in_the_rest_of_the_entry_points_document(index):
     doc = document(first.text.replace("Pal Berg", "[Pal Berg|PERSON]"), "long")
     hit = retrieve(query("Pal Berg"), SLOTS["per:spouse"], entry_at(doc, "Pal Berg"), by_id(doc), index, limit=9)
     assert middle and [id for id, _ in hit.passages] == [first.id, last.id]
+
+
+@pytest.mark.parametrize(
+    ("doc_id", "marked", "name", "expected"),
+    [
+        ("near", "The [Senate|ORG] heard [Eva Dahl|PERSON] and [Norvik|ORG] in [Lyon|CITY].", "Senate", {"near:0"}),
+        ("far", "The [Senate|ORG] heard [Eva Dahl|PERSON] in [Lyon|CITY].", "Senate", {"far:0"}),
+        ("far", "The [Senate|ORG] heard [Eva Dahl|PERSON] in [Lyon|CITY].", "Eva Dahl", {"far:0", "near:0"}),
+    ],
+)
+def test_a_vague_name_is_sought_only_beside_the_other_names_of_its_passage(index, doc_id, marked, name, expected):
+    doc = document(marked, doc_id)
+    hit = retrieve(query(name), SLOTS["per:spouse"], entry_at(doc, name), by_id(doc), index, limit=9)
+    assert ({id for id, _ in hit.passages}, hit.total) == (expected, len(expected))

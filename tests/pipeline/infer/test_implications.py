@@ -44,7 +44,13 @@ def test_employment_and_kinship(claims, expected):
         ("Lyon", ". [France|COUNTRY] beat [Norway|COUNTRY]", {"country_of_birth France"}),
         ("Lyon", ". [Norway|COUNTRY] won", set()),
         ("Lyon", "", set()),
-        ("Portland", ". [Oregon|STATE] beat [Maine|STATE]", set()),
+        ("Portland", ". [Oregon|STATE] beat [Maine|STATE]", {"stateorprovince_of_birth Oregon"}),
+        ("London", ". [Canada|COUNTRY] won", set()),
+        ("London", ", [Canada|COUNTRY] and left", {"country_of_birth Canada"}),
+        ("Calcutta", ". [India|COUNTRY] won", {"country_of_birth India"}),  # A small town has it as its own name.
+        ("Glasgow", ". [England|COUNTRY] beat [Scotland|COUNTRY]", {"country_of_birth Scotland"}),
+        ("Lyon", ", [Norway|COUNTRY] and [Peru|COUNTRY]", set()),
+        ("Riga", ", [Soviet Union|COUNTRY] and left", {"country_of_birth Soviet Union"}),
         ("Hamburg", ". [Bavaria|STATE] won", set()),
         (
             "Norvikhavn",

@@ -22,6 +22,9 @@ def pooled(relation, *claims, **query):
         ("spouse", "[Berg|PERSON]", "[Pal Berg|PERSON]", "Pal Berg"),
         ("spouse", "[William Berg|PERSON]", "[Bill Berg|PERSON]", "William Berg"),
         ("employee", "[Norvik|ORG]", "[Norvik Steel Corp.|ORG]", "Norvik Steel Corp."),
+        ("employee", "[ICS|ORG]", "[Institute for Coastal Studies|ORG]", "Institute for Coastal Studies"),
+        ("title", "[chief executive|TITLE]", "[chief executive officer|TITLE]", "chief executive"),
+        ("lives_in", "[Bombay|CITY]", "[Mumbai|CITY]", "Bombay"),
         ("lives_in", "[California|STATE]", "[Calif.|STATE]", "California"),
         ("origin", "[Germany|COUNTRY]", "[German|NATIONALITY]", "German"),
         ("title", "[biologist|TITLE]", "[marine biologist|TITLE]", "marine biologist"),
@@ -40,6 +43,7 @@ def test_duplicates_merge_under_the_fullest_name_which_the_first_evidence_holds(
     [
         ("parent", "[Pal Berg|PERSON]", "[Eva Berg|PERSON]"),
         ("employee", "[Halden|CITY]", "[Halden Bank|ORG]"),
+        ("employee", "[Halden University|ORG]", "[Halden University Press|ORG]"),
         ("lives_in", "[York|CITY]", "[New York City|CITY]"),
         ("title", "[president|TITLE]", "[vice president|TITLE]"),
         ("charges", "[murder|CHARGE]", "[attempted murder|CHARGE]"),
