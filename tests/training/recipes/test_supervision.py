@@ -8,6 +8,7 @@ from kbp.records import Prediction
 from kbp.slots import SLOTS
 from tests.pipeline.marked import document, text_of
 from training.data.labelled import Labelled, Marked, Stated
+from training.data.verdicts import Verdict
 from training.recipes import supervision
 
 DOC = document(
@@ -79,6 +80,30 @@ def test_relations_that_a_set_does_not_label_are_masked(supervised):
 def test_coreference_speaks_for_a_set_that_marks_no_pronouns(supervised, exhaustive, expected):
     names = {text: entity for text, entity in ENTITIES.items() if text != "She"}
     assert named(supervised(Stated("ana", "school", "norvik"), entities=names, exhaustive=exhaustive))[0] == expected
+
+
+def test_verdicts_label_their_own_sentence_and_its_other_claims_count_half(monkeypatch):
+    monkeypatch.setattr(supervision, "annotate", lambda passage, annotator: DOC)
+    ana, lyon, bo, oslo = map(DOC.passage.text.index, ["Ana", "Lyon", "Bo", "Oslo"])
+    verdicts = [
+        Verdict("spouse", "yes", ((ana, bo),)),
+        Verdict("lives_in", "yes", ((ana, lyon), (ana, oslo))),
+        Verdict("born_in", "no", ((bo, lyon),)),
+        Verdict("born_in", "unsure", ((bo, oslo),)),
+    ]
+    (example,), bags = supervision.judged(DOC.passage.text, verdicts)
+
+    def claim(row, column):
+        return f" {SLOTS.relations[column]} ".join(PAIRS[row])
+
+    assert sorted(sorted(claim(row, column) for _, row, column in bag) for bag in bags) == [
+        ["Ana Ruiz lives_in Lyon", "Ana Ruiz lives_in Oslo"],
+        ["Ana Ruiz spouse Bo"],
+        ["Bo spouse Ana Ruiz"],
+    ]
+    false = {claim(*place): example.false[place] for place in zip(*example.false.nonzero(), strict=True)}
+    assert (false["Bo born_in Lyon"], false["Ana Ruiz born_in Lyon"]) == (1, 0.5)
+    assert false.keys().isdisjoint({"Bo born_in Oslo", "Bo spouse Ana Ruiz"})
 
 
 def test_self_labelling_keeps_sentences_with_a_sure_fact_and_masks_the_doubtful():
