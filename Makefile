@@ -57,7 +57,6 @@ bench: train-tools
 	$(BIN)/python -m training.bench.speed targets $(SHARED)/benchmarks --spacy-model $(SPACY)
 	$(BIN)/python -m training.bench.speed scale $(SHARED)/benchmarks
 	$(BIN)/python -m training.bench.accuracy $(SHARED)/benchmarks
-	$(BIN)/python -m training.bench.accuracy $(SHARED)/benchmarks --annotator corenlp --no-ablations
 	$(BIN)/python -m training.bench.peer $(SHARED)/benchmarks
 
 # The papers' comparisons. VECTORS is a spaCy model's name or folder; PAPERS_FLAGS= trains without bfloat16.

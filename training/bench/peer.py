@@ -4,7 +4,7 @@ CoreNLP's output is kept under build/peer, so a run can be resumed.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +14,7 @@ from kbp.api import Corpus
 from kbp.corpus import read_corpus
 from kbp.corpus.passages import split
 from kbp.pipeline.annotate import annotate
+from kbp.pipeline.extract.extractor import Extractor
 from kbp.records import Document, Passage, Record
 from kbp.settings import Settings
 from training.bench.peer_replay import Loss, PeerAnnotator, PeerExtractor
@@ -30,6 +31,7 @@ class Sweep(Record):
     triples: int
     lost: dict[Loss, int]
     f1: dict[float, dict[str, float]]  # By threshold, then "hop0", "hop1" or "all".
+    ours: dict[str, float]  # Our extractors on CoreNLP's annotations, which `--annotator corenlp` gives for depparse.
 
 
 def sweep(benchmark: Path, store: Store) -> Sweep:
@@ -40,20 +42,21 @@ def sweep(benchmark: Path, store: Store) -> Sweep:
         for outcome in PeerExtractor(store).outcomes(annotate(passage, PeerAnnotator(store)))
     ]
     with TemporaryDirectory() as work:  # Holds kbp's cache too, so that no result outlives the code that made it.
-        f1 = {threshold: _f1(benchmark, corpus, store, threshold, Path(work)) for threshold in THRESHOLDS}
+
+        def f1(threshold: float, extractors: Sequence[Extractor] | None) -> dict[str, float]:
+            settings = Settings(min_confidence=threshold, workers=1, cache=Path(work) / "cache")
+            documents = Corpus(corpus, settings=settings, annotator=PeerAnnotator(store), extractors=extractors)
+            scores = score_corpus(benchmark, documents, Path(work))
+            return {group: scores[group]["f1"] for group in ("hop0", "hop1", "all") if group in scores}
+
+        swept = {threshold: f1(threshold, [PeerExtractor(store)]) for threshold in THRESHOLDS}
+        ours = f1(Settings().min_confidence, None)
     lost = Counter(outcome for outcome in outcomes if isinstance(outcome, Loss))
-    return Sweep(setup=store.setup, benchmark=benchmark.name, triples=len(outcomes), lost=lost, f1=f1)
+    return Sweep(setup=store.setup, benchmark=benchmark.name, triples=len(outcomes), lost=lost, f1=swept, ours=ours)
 
 
 def _passages(documents: Iterable[Document]) -> Iterator[Passage]:
     return (passage for document in documents for passage in split(document))
-
-
-def _f1(benchmark: Path, path: Path, store: Store, threshold: float, work: Path) -> dict[str, float]:
-    settings = Settings(min_confidence=threshold, workers=1, cache=work / "cache")
-    corpus = Corpus(path, settings=settings, annotator=PeerAnnotator(store), extractors=[PeerExtractor(store)])
-    scores = score_corpus(benchmark, corpus, work)
-    return {group: scores[group]["f1"] for group in ("hop0", "hop1", "all") if group in scores}
 
 
 def main(
