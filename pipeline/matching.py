@@ -7,6 +7,8 @@ from kbp.records import AnnotatedDocument, Mention, Type
 
 def value_key(text: str, type: Type) -> Name:
     """One key for the spellings of a value."""
+    if type is Type.NUMBER:
+        return tuple(text.lower().replace(",", "").split())
     return core(text, type) if type in (Type.PERSON, Type.ORGANIZATION) else gazetteer().canonical(text, type)
 
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kbp.corpus.entries import Skip
+from kbp.corpus.tables import find_header
 from kbp.errors import InputError
 from kbp.files import read_text
 from kbp.pipeline.annotate.values import find_values, normalise_date
@@ -42,17 +44,20 @@ def read_known(path: Path, mapping: Path | None = None) -> KnownFacts:
     facts = KnownFacts()
     for number, row in _rows(path, ("entity", "field", "value")):
         name = row["field"].lower()
+        if not (row["entity"] and name and row["value"]):
+            facts.skipped["with an empty cell"] += 1
+            continue
         if mapping and not (name in mapped or name in SLOTS or name in _FORMER_NAMES):
             facts.skipped["with a field that is not mapped"] += 1
             continue
         with at_line(path, number):
             for slot in mapped.get(name) or [_slot(name)]:
                 value = _date(row["value"]) if Type.DATE in slot.filler_types else row["value"]
-                if value and row["entity"]:
+                if value:
                     known = Known(row["entity"], slot, value, _bound(row, "start"), _bound(row, "end"))
                     facts.by_entity.setdefault(known.entity, []).append(known)
                 else:
-                    facts.skipped["with an empty cell or an unreadable date"] += 1
+                    facts.skipped["with a date that is unreadable, or ambiguous as 04/05/1950 is"] += 1
     if not facts.by_entity:
         raise InputError(path, "no row gives an entity, a field that stands for a slot, and a value")
     return facts
@@ -76,30 +81,33 @@ def _date(text: str) -> str | None:
     words = re.findall(r"\d+(?:[/.]\d+)+|\w+|\S", text)
     found = [words[first:last] for first, last, type in find_values(words, []) if type is Type.DATE]
     date = normalise_date(found[0], None) if len(found) == 1 else None
-    return date if date and date[:4].isdigit() else None
+    # Of "04/05/1950" only the year can be read, which would match any day of that year.
+    unclear = date and "X" in date and re.search(r"\d[-/.]\d+[-/.]\d", text)
+    return date if date and date[:4].isdigit() and not unclear else None
 
 
 def _bound(row: Mapping[str, str], column: str) -> str | None:
     if row.get(column) and not _date(row[column]):
-        raise ValueError(f"the {column} {row[column]!r} is no date; write YYYY, YYYY-MM or YYYY-MM-DD")
+        raise ValueError(f"the {column} {row[column]!r} is not one clear date; write YYYY, YYYY-MM or YYYY-MM-DD")
     return _date(row.get(column, ""))
 
 
 def _rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """The rows of a table with headings, whose cells are separated by tabs, semicolons or commas."""
-    text = read_text(path)
-    heading = text.lstrip().partition("\n")[0]
-    rows = csv.reader(io.StringIO(text), delimiter=max("\t;,", key=heading.count), skipinitialspace=True, strict=True)
-    filled = (cells for row in rows if any(cells := [" ".join(cell.split()) for cell in row]))
+    """Each row under the headings, with its line."""
+    lines, number = io.StringIO(read_text(path)), 1
     try:
-        header = [cell.lower() for cell in next(filled, [])]
-        if not set(columns) <= set(header):
-            raise InputError(path, f"the first row must name the columns {', '.join(columns)}", rows.line_num)
-        for cells in filled:
+        header, separator, header_line = find_header(path, lines, columns)
+        rows = csv.reader(lines, delimiter=separator[0], skipinitialspace=True, strict=True)
+        number = header_line + 1
+        for row in rows:
+            cells = [" ".join(cell.split()) for cell in row]
             if any(cells[len(header) :]):
                 cause = f"{len(cells)} cells under {len(header)} headings; put the value in quotes"
-                raise InputError(path, cause, rows.line_num)
-            yield rows.line_num, dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
+                raise InputError(path, cause, number)
+            if any(cells) and [cell.lower() for cell in cells] != header:
+                yield number, dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
+            number = header_line + rows.line_num + 1
+    except Skip as error:
+        raise InputError(path, f"no row names the columns {', '.join(columns)}") from error
     except csv.Error as error:
-        cause = f"{error}; put the cell in quotes, and double each quote inside it"
-        raise InputError(path, cause, rows.line_num) from error
+        raise InputError(path, f"{error}; put the cell in quotes, and double each quote inside it", number) from error

@@ -17,6 +17,7 @@ def read(tmp_path, facts, mapping=None):
         "entity\tfield\tvalue\nAna Ruiz\tper:employee_of\tAcme, Inc.\n",
         '\ufeffEntity,Field,Value\r\n\r\n Ana  Ruiz, per:employee_or_member_of,"Acme, Inc."\r\n,,\r\n',
         "value;entity;field;note\nAcme, Inc.;Ana Ruiz;PER:EMPLOYEE_OF\n",
+        "Staff\n\nentity;field;value\nAna Ruiz;;Lyon\nentity;field;value\nAna Ruiz;per:employee_of;Acme, Inc.\n",
     ],
 )
 def test_reads_a_table_as_people_save_it(tmp_path, table):
@@ -37,11 +38,12 @@ def test_maps_fields_to_slots_normalises_dates_and_counts_what_it_skips(tmp_path
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("Ana,per:spouse,Bo", "line 1: the first row must name the columns"),
+        ("Ana,per:spouse,Bo", "no row names the columns"),
         ("entity,field,value\nAna,per:spuose,Bo", "line 2: .*per:spouse"),
         ("entity,field,value\nAna,per:spouse,Bo, Jr.", "line 2: 4 cells under 3 headings"),
         ('entity,field,value\nAna,per:spouse,"Bo', "line 2: .*in quotes"),
-        ("entity,field,value,start\nAna,per:spouse,Bo,soon", "line 2: the start 'soon' is no date"),
+        ("entity,field,value,start\nAna,per:spouse,Bo,soon", "line 2: the start 'soon' is not one clear date"),
+        ("entity,field,value,end\nAna,per:spouse,Bo,04/05/1950", "line 2: the end '04/05/1950' is not one clear date"),
         ("entity,field,value\n", "no row gives"),
     ],
 )

@@ -28,3 +28,9 @@ def test_the_cap_keeps_the_sentences_with_known_values():
 
 def test_another_entity_gives_no_rows():
     assert not list(labelled_sentences(DOC, [Known("Eva Ruiz", SLOTS["per:city_of_birth"], "Lyon")]))
+
+
+def test_a_number_matches_with_or_without_separators():
+    doc = document("[Norvane Labs|ORGANIZATION] employs 12,500 people.")
+    facts = [Known("Norvane Labs", SLOTS["org:number_of_employees_members"], "12500")]
+    assert [row.relation for rows in labelled_sentences(doc, facts) for row in rows] == [facts[0].slot.name]
