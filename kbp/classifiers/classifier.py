@@ -1,5 +1,6 @@
 """One trained model: what it reads, what it predicts, and how it is stored."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -93,6 +94,7 @@ class Classifier:
         (folder / CARD).unlink(missing_ok=True)
         save_model(self.network, str(folder / WEIGHTS))
         write_record(folder / CARD, self.card)
+        shutil.copymode(folder / CARD, folder / WEIGHTS)  # safetensors lets only the owner read its files.
 
     def encode(self, examples: Sequence[Example]) -> list[Encoded]:
         return [self.card.vocabulary.encode(tokens_of(example, self.card.settings)) for example in examples]
