@@ -78,9 +78,18 @@ def _refined(first: int, last: int, type: Type, words: list[str]) -> Typed:
     listed = shipped_lexicon().type_of(words[first:last])
     if first == last or (type is Type.TITLE and words[last - 1] in ORGANISATION_NOUNS and not listed):
         return first, first, type
+    if type is Type.PERSON and last - first == 1 and _is_honour(first, words):
+        return first, first, type
     if listed in _GROUPS and (type in _PLACES or type in _GROUPS or type is Type.MISC):
         return first, last, listed
     if type in _PLACES or (type not in _COMMON and type not in _GROUPS and is_placed(first, last, words)):
         last -= last - first > 1 and words[last - 1] in STATE_WORDS
         return first, last, place_type(first, last, type if type in _PLACES else Type.CITY, words)
     return first, last, type
+
+
+def _is_honour(i: int, words: list[str]) -> bool:
+    """Letters after a name: "Ines Varga, OBE", "Pal Berg, Esq."."""
+    letters = words[i].replace(".", "")
+    after_name = i > 1 and words[i - 1] == "," and words[i - 2][0].isupper()
+    return letters in ("Jr", "Sr", "Esq", "PhD") or (after_name and letters.isupper() and len(letters) < 6)

@@ -1,5 +1,6 @@
 """Choosing each anaphor's antecedent with the coreference network."""
 
+import re
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -22,6 +23,8 @@ _TAG_CLASSES = {
     )
     for tag in tags
 }
+# In "his son, Dr. Berg", the pronoun is not Berg.
+_RELATIVE = re.compile(r"(?:[a-z]+ )?(?:son|daughter|wife|husband|father|mother|brother|sister) (?:, )?(?:\w{2,4}\. )?")
 _UNRESOLVED = 0.5  # The network is too ready to find no antecedent, since the labels leave some anaphors out.
 
 
@@ -89,7 +92,10 @@ def resolve(drafts: list[Draft], anaphors: list[Draft], words: list[str], tags: 
     (logits,) = run_network("resolver", resolver_inputs(mentions, drafts, words, tags))
     odds = np.exp(logits - logits.max(1, keepdims=True))
     genders: dict[int, Counter[str]] = defaultdict(Counter)
+    people = {draft.first: draft.chain for draft in drafts if draft.type is Type.PERSON}
     for anaphor, row in zip(anaphors, odds, strict=True):
+        relative = _RELATIVE.match(" ".join(words[anaphor.last : anaphor.last + 8]))
+        other_person = relative and people.get(anaphor.last + relative[0].count(" "))
         word = words[anaphor.first].lower()
         gender = GENDERS.get(word)
         votes = {anaphor.chain: 0.0}
@@ -98,7 +104,7 @@ def resolve(drafts: list[Draft], anaphors: list[Draft], words: list[str], tags: 
             other = mentions[i]
             if other is anaphor:  # Which means that it has no antecedent.
                 votes[other.chain] += row[i] * _UNRESOLVED
-            elif agrees(anaphor, word, other):
+            elif other.chain != other_person and agrees(anaphor, word, other):
                 clashes = gender and genders[other.chain].total() > 2 * genders[other.chain][gender]
                 votes[other.chain] = votes.get(other.chain, 0) + row[i] * (0.1 if clashes else 1)
                 types[other.chain] = other.type

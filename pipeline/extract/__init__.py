@@ -1,12 +1,12 @@
 """Stage 5: the relations that sentences state, by the extractors' combined verdict."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from math import prod
 
 from kbp.pipeline.extract.extractor import Extractor
-from kbp.records import AnnotatedDocument, Argument, Candidate, Prediction, RelationMention, Type
+from kbp.records import AnnotatedDocument, Argument, Candidate, Prediction, RelationMention
 from kbp.slots import SlotTable
 
 FAINTEST = 0.05  # Weaker mentions could not add up to a fact.
@@ -50,21 +50,3 @@ def extract(
                 )
             )
     return mentions
-
-
-def with_coreferents(doc: AnnotatedDocument, mentions: Sequence[RelationMention]) -> Iterator[RelationMention]:
-    """Each relation once for every pair of mentions, in its sentence, of its two entities."""
-
-    def coreferents(argument: Argument, mention: RelationMention) -> list[Argument]:
-        if mention.relation == "alias" or argument.type not in (Type.PERSON, Type.ORGANIZATION):
-            return [argument]
-        start, end = mention.sentence.start, mention.sentence.end
-        return [doc.argument(m) for m in doc.chains[argument.chain] if start <= doc.starts[m.first] < end] or [argument]
-
-    seen = set()
-    for mention in sorted(mentions, key=lambda mention: (mention.sentence.start, -mention.confidence)):
-        for subject in coreferents(mention.subject, mention):
-            for filler in coreferents(mention.filler, mention):
-                if (key := (mention.slot, subject.start, filler.start)) not in seen:
-                    seen.add(key)
-                    yield mention.model_copy(update={"subject": subject, "filler": filler})

@@ -7,7 +7,7 @@ from kbp.names import compatible, core, is_acronym
 from kbp.pipeline.infer.constraints import constrain
 from kbp.pipeline.infer.implications import implied
 from kbp.pipeline.infer.other_names import other_names
-from kbp.pipeline.infer.pooling import Support, fullest, pooled, same_fillers
+from kbp.pipeline.infer.pooling import Support, calibrated, fullest, pooled, same_fillers
 from kbp.pipeline.infer.summing import single_label, summed
 from kbp.records import AnnotatedDocument, Entity, Fact, RelationMention, Type
 from kbp.settings import Settings
@@ -76,7 +76,8 @@ def _supports(mention: RelationMention, chain: int, slots: SlotTable) -> Iterato
 def _fact(entity: Entity, slot: Slot, group: list[Support], settings: Settings) -> Fact:
     best = fullest(group)
     prior = entity.query.prior if entity.query else 1  # A hop-1 answer is right only if its parent is.
-    confidence = round(prior * pooled(group) if settings.inference == "pooled" else summed(s.mention for s in group), 3)
+    score = calibrated(pooled(group), prior) if settings.inference == "pooled" else summed(s.mention for s in group)
+    confidence = round(score, 3)
     dropped = None
     if _is_itself(entity, slot, best):
         dropped = "self-relation: the filler is the subject"

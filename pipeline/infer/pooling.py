@@ -15,6 +15,8 @@ from kbp.records import Argument, RelationMention, Span, Type
 _LESSER_RANKS = frozenset({"vice", "deputy", "assistant", "associate", "lieutenant", "under", "attempted", "prime"})
 _BY_HEAD_WORD = (Type.TITLE, Type.RELIGION, Type.IDEOLOGY, Type.CAUSE_OF_DEATH, Type.CHARGE)
 _RIVALS = 50
+_TEMPERING = 0.53  # The power to which the odds are raised, fitted on the development benchmarks.
+_SUREST = 0.99
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,18 @@ def pooled(group: Sequence[Support]) -> float:
     for support in group:
         by_sentence.setdefault((support.mention.doc_id, support.mention.sentence.start), support.mention.confidence)
     return 1 - float(prod((1 - confidence) ** 0.5**rank for rank, confidence in enumerate(by_sentence.values())))
+
+
+def calibrated(evidence: float, prior: float) -> float:
+    """How often a fact is right, given its pooled evidence and, at hop 1, the calibrated confidence of its parent.
+
+    The extractors know nothing of errors in coreference or linking, so their odds are too long.
+    """
+
+    def powered(probability: float, exponent: float) -> float:
+        return float(probability**exponent / (probability**exponent + (1 - probability) ** exponent))
+
+    return min(_SUREST, powered(evidence * powered(prior, 1 / _TEMPERING), _TEMPERING))
 
 
 def fullest(group: Sequence[Support]) -> Support:

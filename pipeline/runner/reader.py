@@ -10,7 +10,8 @@ from kbp.pipeline.annotate.analysis import Annotator
 from kbp.pipeline.annotate.compact import CompactAnnotator
 from kbp.pipeline.annotate.lexicon import Lexicon
 from kbp.pipeline.candidates import find_candidates
-from kbp.pipeline.extract import extract, with_coreferents
+from kbp.pipeline.extract import extract
+from kbp.pipeline.extract.coreferents import with_coreferents
 from kbp.pipeline.extract.extractor import Extractor
 from kbp.pipeline.extract.lstm import LstmExtractor
 from kbp.pipeline.extract.patterns import PatternExtractor

@@ -21,7 +21,7 @@ def children(next_slot):
 def test_a_kept_filler_of_the_right_type_becomes_a_query():
     id, entry = hop1_id("q", "Norvik Steel", [("d", 68, 80)]), EntryPoint(doc_id="d", start=68, end=80)
     assert children("org:website") == [
-        Query(id=id, name="Norvik Steel", slot="org:website", entry=entry, hop=1, prior=0.9)
+        Query(id=id, name="Norvik Steel", slot="org:website", entry=entry, hop=1, prior=0.762)
     ]
     assert [query.name for query in children("gpe:member_of")] == ["Norway"]
     assert children("per:age") == children(None) == []

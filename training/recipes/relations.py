@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -15,13 +15,9 @@ from torch import Tensor
 from torch.nn.functional import logsigmoid
 
 from kbp.corpus import read_corpus
-from kbp.corpus.passages import split
 from kbp.models.batching import batches
 from kbp.models.relations import RelationNetwork
 from kbp.pipeline.extract.lstm import RELATIONS, ROLES, SURNAME, WORD, network_inputs
-from kbp.pipeline.runner.reader import make_reader
-from kbp.records import Document
-from kbp.settings import Settings
 from training.data.documents import read_docred, read_dwie, read_redocred
 from training.data.labelled import is_held_out
 from training.data.sentences import read_angeli, read_core, read_crowdtruth, read_fewrel, read_knowledgenet
@@ -29,7 +25,7 @@ from training.data.stories import read_stories
 from training.data.tokens import read_worldwide
 from training.data.verdicts import read_verdicts
 from training.recipes.shipping import forward, train_and_ship
-from training.recipes.supervision import Bag, Example, judged, self_label, supervise
+from training.recipes.supervision import Bag, Example, judged, supervise
 
 # For each set: the share of its sentences in an epoch, and how far to trust a fact's presence and its absence.
 SETS = {
@@ -43,11 +39,10 @@ SETS = {
     "fewrel": (0.7, 0.7, 0.7),
     "core": (1.0, 0.7, 0.5),
     "judged": (1.0, 1.5, 1.5),
-    "large": (0.7, 0.5, 0.5),
 }
 # These label facts that a document implies or that are simply known, so a fact may have no sentence that states it.
 DISTANT = ("redocred", "docred", "dwie")
-REFERENCE = ("stories", "knowledgenet", "judged", "large")  # Labelled exhaustively, by what the text states.
+REFERENCE = ("stories", "knowledgenet", "judged")  # Labelled exhaustively, by what the text states.
 
 
 @dataclass
@@ -96,13 +91,8 @@ def score(network: RelationNetwork, examples: list[Example], bags: list[Bag]) ->
     return {name: round(2 * right[name] / (truth[name] + right[name] + wrong[name]), 3) for name in truth}
 
 
-def self_labelled(documents: Iterable[Document]) -> list[Example]:
-    reader = make_reader(Settings(), None, None)
-    return [example for document in documents for example in self_label(split(document)[0], reader)]
-
-
-def main(shared: Path, epochs: tuple[int, int, int] = (9, 5, 2), documents: int = 3000) -> None:
-    """Train on the labelled sets; then with the verdicts too; then also with its own labels for the large corpus."""
+def main(shared: Path, epochs: int = 9, more_epochs: int = 5) -> None:
+    """Train on the labelled sets, and then on those and the verdicts."""
     readers = [
         read_knowledgenet,
         read_redocred,
@@ -142,7 +132,7 @@ def main(shared: Path, epochs: tuple[int, int, int] = (9, 5, 2), documents: int 
 
     example = network_inputs([example.sentence for example in training.examples[:3]])
     train = partial(train_and_ship, "relations", network, losses=losses, evaluate=evaluate, example=example)
-    train(epochs=epochs[0])
+    train(epochs=epochs)
 
     large = list(read_corpus([shared / "benchmarks/large/corpus.jsonl.gz"]))
     news = [*texts, *read_worldwide(shared / "data")]
@@ -152,11 +142,7 @@ def main(shared: Path, epochs: tuple[int, int, int] = (9, 5, 2), documents: int 
     with torch.no_grad():  # The model, not the distance, chooses the witnesses from the first epoch on.
         score(network, training.examples, [])
     print(Counter(bag[0][0].source for bag in training.bags), "facts in", len(training.examples), "sentences")
-    train(epochs=epochs[1], rate=1.5e-3, checkpoints="judged")
-
-    unjudged = sorted((document for document in large if document.text not in judged_texts), key=lambda d: d.id)
-    training.add(self_labelled(unjudged[:documents]), [])
-    train(epochs=epochs[2], rate=4e-4, checkpoints="self-trained")
+    train(epochs=more_epochs, rate=1.5e-3, checkpoints="judged")
 
 
 if __name__ == "__main__":

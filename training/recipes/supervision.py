@@ -12,7 +12,6 @@ from kbp.pipeline.annotate.compact import CompactAnnotator
 from kbp.pipeline.candidates import find_candidates
 from kbp.pipeline.extract.lstm import RELATIONS, Sentence, encode
 from kbp.pipeline.extract.units import Units
-from kbp.pipeline.runner.reader import Reader
 from kbp.records import AnnotatedDocument, Passage
 from kbp.slots import SLOTS
 from training.data.labelled import Labelled, Stated
@@ -103,24 +102,6 @@ def judged(text: str, verdicts: Sequence[Verdict]) -> tuple[list[Example], list[
         sentence.candidates = []
         examples += [example] * heard
     return examples, list(bags.values())
-
-
-def self_label(passage: Passage, reader: Reader) -> Iterator[Example]:
-    """The sentences in which the shipped extractors find something, labelled where they are sure either way."""
-    doc = reader.annotate(passage)
-    candidates = find_candidates(doc, SLOTS)
-    doubts: dict[tuple[int, int, str], float] = defaultdict(lambda: 1.0)
-    for extractor in reader.extractors:
-        for p in extractor.predict(doc, candidates):
-            doubts[p.candidate.subject, p.candidate.filler, p.relation] *= 1 - p.confidence
-    for sentence in encode(doc, Units(doc), candidates) if candidates else []:
-        doubt = np.full((len(sentence.pairs), len(RELATIONS)), 0.5, np.float32)
-        for row, candidate in enumerate(sentence.candidates):
-            for relation in candidate.relations:
-                doubt[row, RELATIONS[relation]] = doubts.get((candidate.subject, candidate.filler, relation), 1.0)
-        sentence.candidates = []
-        if (doubt < 0.15).any():
-            yield Example("large", 1.0, sentence, np.float32(1) * (doubt < 0.15), np.float32(1) * (doubt > 0.85), doubt)
 
 
 def _entities(labelled: Labelled, doc: AnnotatedDocument) -> list[set[str]]:

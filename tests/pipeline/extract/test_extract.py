@@ -3,7 +3,8 @@ from dataclasses import dataclass
 import pytest
 
 from kbp.pipeline.candidates import find_candidates
-from kbp.pipeline.extract import FAINTEST, extract, with_coreferents
+from kbp.pipeline.extract import FAINTEST, extract
+from kbp.pipeline.extract.coreferents import with_coreferents
 from kbp.pipeline.extract.units import TOPIC, Units
 from kbp.records import Prediction
 from kbp.slots import SLOTS
@@ -62,6 +63,20 @@ def test_coreferents_in_the_sentence_share_a_relation_once_at_its_best():
     mentions = [stated(doc, "Ines Varga", "born_in", "Lyon", 0.6), stated(doc, "her", "born_in", "Lyon", 0.9)]
     shared = [(m.subject.text, m.confidence) for m in with_coreferents(doc, mentions)]
     assert shared == [("Ines Varga", 0.9), ("her", 0.9)]
+
+
+@pytest.mark.parametrize(
+    ("rest", "subjects"),
+    [
+        (", who/WP left,", ["Ines Varga", "who"]),
+        (" (1950) is a poet who/WP left", ["Ines Varga", "who"]),
+        (" is a friend of [Pal Berg|PERSON], who/WP left", ["Ines Varga"]),
+        (" wrote a book which/WDT left", ["Ines Varga"]),
+    ],
+)
+def test_a_relative_pronoun_shares_the_relations_of_its_antecedent(rest, subjects):
+    doc = document(f"{INES}{rest} [Lyon|CITY].")
+    assert [m.subject.text for m in with_coreferents(doc, [stated(doc, "Ines Varga", "born_in", "Lyon")])] == subjects
 
 
 def test_an_alias_is_not_shared_with_coreferents():

@@ -1,6 +1,7 @@
 import pytest
 
 from kbp.pipeline.infer import LONGEST_FILLER, MOST_EVIDENCE
+from kbp.pipeline.infer.pooling import calibrated
 from tests.pipeline.marked import document, entity, inferred, stated, types, verdicts
 
 INES = "[Ines Varga|PERSON#1]"
@@ -66,13 +67,19 @@ def test_a_much_weaker_mention_does_not_name_the_filler():
 def test_repetition_adds_less_and_less():
     facts = [pooled("lives_in", *[("[Lyon|CITY]", 0.4)] * times)[0] for times in (1, 2, 3, 12)]
     once, twice, thrice, often = (fact.confidence for fact in facts)
-    assert once == 0.4 and twice - once > thrice - twice > 0 and thrice < often < 0.9
+    assert once < 0.5 and twice - once > thrice - twice > 0 and thrice < often < 0.9
     assert len(facts[-1].evidence) == MOST_EVIDENCE
 
 
 def test_a_second_hop_is_less_sure_for_a_doubtful_first():
     sure, doubtful = (pooled("age", ("40", 0.9), slot="per:age", hop=1, prior=prior)[0] for prior in (1, 0.6))
-    assert doubtful.confidence < sure.confidence == 0.9
+    assert doubtful.confidence <= 0.6 < sure.confidence
+
+
+def test_calibration_shortens_the_odds_and_keeps_their_order():
+    confidences = [calibrated(evidence, 1) for evidence in (0, 0.2, 0.5, 0.9, 1)]
+    assert confidences == pytest.approx([0, 0.32, 0.5, 0.76, 0.99], abs=0.005)
+    assert calibrated(1, 0.6) == pytest.approx(0.6)
 
 
 def test_a_sentence_counts_once_and_a_pair_can_have_several_labels():
@@ -80,7 +87,8 @@ def test_a_sentence_counts_once_and_a_pair_can_have_several_labels():
     claims = [("Ines Varga", "born_in", 0.6), ("her", "born_in", 0.8), ("her", "lives_in", 0.7)]
     mentions = [stated(doc, subject, relation, "Lyon", confidence) for subject, relation, confidence in claims]
     facts = inferred(entity("Ines Varga", doc), [doc], mentions)
-    assert [(f.slot, f.confidence) for f in facts] == [("per:city_of_birth", 0.8), ("per:cities_of_residence", 0.7)]
+    assert [fact.slot for fact in facts] == ["per:city_of_birth", "per:cities_of_residence"]
+    assert [fact.confidence for fact in facts] == [round(calibrated(best, 1), 3) for best in (0.8, 0.7)]
 
 
 def test_an_inverse_slot_is_filled_by_the_name_that_a_pronoun_stands_for():

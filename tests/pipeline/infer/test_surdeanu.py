@@ -44,7 +44,8 @@ def test_votes_are_counted_by_model_and_a_single_slot_keeps_one_value():
     opinions = [("Lyon", 0.6), ("Lyon", 0.6), ("Nice", 0.9), ("Nice", 0.1)]
     ballots = [facts_of([stated(DOC, "Ana Ruiz", "born_in", city, confidence)]) for city, confidence in opinions]
     outcomes = [vote(ballots, SLOTS, Settings(min_votes=votes)) for votes in (1, 2, 3)]
-    assert list(map(kept, outcomes)) == [{(BIRTH, "Lyon"): 0.3}, {(BIRTH, "Lyon"): 0.3}, {}]
+    lyon = {(BIRTH, "Lyon"): pytest.approx(ballots[0][0].confidence * 2 / 4, abs=0.001)}
+    assert list(map(kept, outcomes)) == [lyon, lyon, {}]
     assert [fact.dropped for fact in outcomes[1]] == [None, "too few votes: 1 of the 2 needed"]
 
 

@@ -1,10 +1,8 @@
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
 from kbp.pipeline.candidates import find_candidates
-from kbp.records import Prediction
 from kbp.slots import SLOTS
 from tests.pipeline.marked import document, text_of
 from training.data.labelled import Labelled, Marked, Stated
@@ -104,17 +102,3 @@ def test_verdicts_label_their_own_sentence_and_its_other_claims_count_half(monke
     false = {claim(*place): example.false[place] for place in zip(*example.false.nonzero(), strict=True)}
     assert (false["Bo born_in Lyon"], false["Ana Ruiz born_in Lyon"]) == (1, 0.5)
     assert false.keys().isdisjoint({"Bo born_in Oslo", "Bo spouse Ana Ruiz"})
-
-
-def test_self_labelling_keeps_sentences_with_a_sure_fact_and_masks_the_doubtful():
-    beliefs = {"spouse": 0.8, "sibling": 0.3, "top_member": 0.3}
-
-    def predict(doc, candidates):
-        claims = ((c, relation) for c in candidates for relation in c.relations if relation in beliefs)
-        return [Prediction(candidate=c, relation=relation, confidence=beliefs[relation]) for c, relation in claims]
-
-    reader = SimpleNamespace(annotate=lambda passage: DOC, extractors=[SimpleNamespace(predict=predict)] * 2)
-    (example,) = supervision.self_label(DOC.passage, reader)
-    row = PAIRS.index(("Ana Ruiz", "Bo"))
-    true, false = ({SLOTS.relations[i] for i in labels[row].nonzero()[0]} for labels in (example.true, example.false))
-    assert (true, false) == ({"spouse"}, {"alias", "other_family", "parent"})
