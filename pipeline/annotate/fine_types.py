@@ -58,9 +58,15 @@ def typed_mentions(analysis: Analysis, words: list[str], given: list[Typed]) -> 
         for first, last, type in values
         if last - first > 2 or (type is Type.URL and not words[first][0].isupper())
     ]
+    # The annotator may miss a name that is also a word, where it opens a sentence: "Herb lived in Darien."
+    parts = {
+        words[i] for first, last, type in names if type is Type.PERSON and last - first > 1 for i in (first, last - 1)
+    }
+    openers = [i for i, _ in analysis.sentences if words[i] in parts and analysis.tags[i].startswith("NN")]
+    echoes = [(i, i + 1, Type.PERSON) for i in openers]
     taken = bytearray(len(words))
     drafts = []
-    for first, last, type in [*given, *certain, *names, *common, *values]:
+    for first, last, type in [*given, *certain, *names, *common, *values, *echoes]:
         if first < last and sentence_of[first] == sentence_of[last - 1] and not any(taken[first:last]):
             taken[first:last] = b"\1" * (last - first)
             drafts.append(Draft(first, last, type, sentence=sentence_of[first]))

@@ -10,6 +10,7 @@ from tests.pipeline.marked import document, types
     [
         ("[Norvik|ORG] made [Tide|PRODUCT].", [("Norvik", "ORGANIZATION"), ("Tide", "MISC")]),
         ("[Ines Varga|PERSON], [OBE|PERSON], met [JFK|PERSON].", [("Ines Varga", "PERSON"), ("JFK", "PERSON")]),
+        ("[Herb Berg|PERSON] won. Herb left.", [("Herb Berg", "PERSON"), ("Herb", "PERSON")]),
         ("It cost [a lot|MONEY].", []),
         ("See [the Norvik Group's|ORG] plan.", [("Norvik Group", "ORGANIZATION")]),
         ("See [Norvik (Oslo)|ORG] now.", [("Norvik (Oslo)", "ORGANIZATION")]),
