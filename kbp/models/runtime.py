@@ -23,8 +23,8 @@ def _session(name: str, device: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # The runner starts one process for each core.
     options.enable_mem_pattern = False  # Shapes never repeat.
-    quantised = MODELS / f"{name}.int8.onnx"  # ONNX Runtime has integer LSTMs for the CPU alone.
-    path = quantised if device == "cpu" and quantised.exists() else MODELS / f"{name}.onnx"
+    quantised = name == "tagger" and device == "cpu"  # ONNX Runtime has integer LSTMs for the CPU alone.
+    path = MODELS / (f"{name}.int8.onnx" if quantised else f"{name}.onnx")
     return onnxruntime.InferenceSession(path, options, providers=[provider])
 
 

@@ -62,7 +62,9 @@ def test_an_entry_point_that_fails_on_its_second_reading_is_sought_by_name(world
     assert [failure.path for failure in world.corpus.failures] == ["document okafor"]
 
 
-@pytest.mark.parametrize(("name", "content"), [("tagger.onnx", None), ("relations.onnx", None), ("tagger.onnx", b"?")])
+@pytest.mark.parametrize(
+    ("name", "content"), [("tagger.int8.onnx", None), ("relations.onnx", None), ("tagger.int8.onnx", b"?")]
+)
 def test_a_missing_or_damaged_model_is_one_error(world, kbp, monkeypatch, name, content):
     models = shutil.copytree(runtime.MODELS, world.folder / "models", ignore=shutil.ignore_patterns(name, "words*"))
     if content:

@@ -22,7 +22,7 @@ from training.bench.peer_store import SETUPS, Store
 from training.bench.reference import BENCHMARKS, score_corpus
 
 ALL_SETUPS = list(SETUPS)
-THRESHOLDS = [0.05, 0.3, 0.5, 0.8, 1.0]  # CoreNLP's patterns all have confidence 1.
+THRESHOLDS = [0.05, 0.3, 0.5, 0.8]
 
 
 class Sweep(Record):
