@@ -14,6 +14,8 @@ from loky import get_reusable_executor
 from kbp.errors import KbpError
 
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+# Bounded caches grow by more than the 300 MB at which loky would restart a worker, with a warning.
+_ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1.2e9"}
 _RESUME = "run again to resume"
 
 
@@ -37,7 +39,7 @@ def _start_worker(parent: int) -> None:
 def local_processes(count: int) -> Iterator[tuple[Executor, int]]:
     """An executor and its width. The processes stay for the next call, with their models loaded."""
     executor = get_reusable_executor(
-        count, timeout=120, env=_ONE_THREAD, initializer=_start_worker, initargs=(os.getpid(),)
+        count, timeout=120, env=_ENVIRONMENT, initializer=_start_worker, initargs=(os.getpid(),)
     )
     try:
         yield executor, count

@@ -5,11 +5,9 @@ python -m training.bench.speed scale BENCHMARKS      how time and memory grow
 """
 
 import json
-import os
 import re
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from itertools import accumulate, cycle, takewhile
 from pathlib import Path
@@ -26,6 +24,13 @@ from training.data.labelled import read_json_lines
 
 KBP = Path(sys.executable).with_name("kbp")
 SAMPLE_WORDS = 300_000
+# A child starts with its parent's peak memory, so a small process stands between this one and the command.
+STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print([round(time.perf_counter() - start, 2), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024])
+"""
 SPACY = """
 import json, sys, spacy
 texts = (json.loads(line)["text"] for line in open(sys.argv[2]))
@@ -50,12 +55,7 @@ class Cost(NamedTuple):
 
 
 def measure(work: str, *command: str | Path, **details: object) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(status, command)
-    cost = Cost(round(time.perf_counter() - start, 2), usage.ru_maxrss // 1024)
+    cost = Cost(*json.loads(subprocess.check_output([sys.executable, "-c", STOPWATCH, *command])))
     report(work, **cost._asdict(), **details)
     return cost
 
