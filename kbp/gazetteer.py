@@ -28,6 +28,10 @@ class Place(NamedTuple):
         """Whether the other place may lie in this one, as far as the gazetteer knows."""
         return self.country == other.country and (self.state == other.state or None in (self.state, other.state))
 
+    def surely_contains(self, other: "Place") -> bool:
+        """For certain, which needs the other place's state to be known unless this is a country."""
+        return (self.type is Type.COUNTRY or other.state is not None) and self.contains(other)
+
 
 class Gazetteer:
     def __init__(self) -> None:
@@ -90,8 +94,7 @@ class Gazetteer:
         """With nothing to say otherwise, a city is the largest of its name: London is not in Canada."""
         largest = self._foremost.get(fold(inner)) if inner_type is Type.CITY else None
         inners = largest or self.places(inner, inner_type)
-        known = [place for place in inners if place.state or outer_type is Type.COUNTRY]
-        return any(a.contains(b) for a in self.places(outer, outer_type) for b in known)
+        return any(a.surely_contains(b) for a in self.places(outer, outer_type) for b in inners)
 
     def canonical(self, name: str, type: Type) -> Name:
         """One key for all the names of a place: "U.S." and "America", "Bombay" and "Mumbai"."""

@@ -50,7 +50,8 @@ _ENTITY_TYPES: dict[Type, EntityType] = {
     Type.STATE: "GPE",
     Type.COUNTRY: "GPE",
 }
-_TELLING = (Type.PERSON, Type.ORGANIZATION, Type.CITY, Type.MISC, Type.LOCATION)
+AGENTS = (Type.PERSON, Type.ORGANIZATION)
+_TELLING = (*AGENTS, Type.CITY, Type.MISC, Type.LOCATION)
 
 
 class Record(BaseModel):
@@ -209,7 +210,7 @@ class AnnotatedDocument(Record):
     def argument(self, mention: Mention) -> "Argument":
         span = self.span(mention.first, mention.last)
         name: Span | None = span
-        if mention.kind != "name" or mention.type in (Type.PERSON, Type.ORGANIZATION):
+        if mention.kind != "name" or mention.type in AGENTS:
             name = next((self.span(best.first, best.last) for best in self.names(mention.chain)), None)
         return Argument(**vars(span), type=mention.type, chain=mention.chain, name=name, value=mention.value)
 

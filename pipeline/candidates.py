@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby, permutations
 
-from kbp.records import AnnotatedDocument, Candidate, Mention, Type
+from kbp.records import AGENTS, AnnotatedDocument, Candidate, Mention, Type
 from kbp.slots import FAMILY, SlotTable
 
 FARTHEST = 70  # Tokens between two mentions.
@@ -21,7 +21,7 @@ def topic(doc: AnnotatedDocument) -> int | None:
                     for j, word in enumerate(words)
                 )
                 if m.chain == mention.chain and m.sentence < 2 and defined:
-                    return i if mention.type in (Type.PERSON, Type.ORGANIZATION) and not doc.passage.start else None
+                    return i if mention.type in AGENTS and not doc.passage.start else None
             break
     return None
 

@@ -2,14 +2,14 @@
 
 from kbp.gazetteer import gazetteer
 from kbp.names import Name, core
-from kbp.records import AnnotatedDocument, Mention, Type
+from kbp.records import AGENTS, AnnotatedDocument, Mention, Type
 
 
 def value_key(text: str, type: Type) -> Name:
     """One key for the spellings of a value."""
     if type is Type.NUMBER:
         return tuple(text.lower().replace(",", "").split())
-    return core(text, type) if type in (Type.PERSON, Type.ORGANIZATION) else gazetteer().canonical(text, type)
+    return core(text, type) if type in AGENTS else gazetteer().canonical(text, type)
 
 
 def same_date(one: str, other: str) -> bool:

@@ -9,11 +9,11 @@ from kbp.pipeline.annotate.analysis import Analysis, Annotator, TokenRange
 from kbp.pipeline.annotate.anaphors import FIRST_PERSON, agrees, find_anaphors
 from kbp.pipeline.annotate.fine_types import Draft, typed_mentions
 from kbp.pipeline.annotate.lexicon import Lexicon
-from kbp.pipeline.annotate.name_chains import AGENTS, chain_names, merge
+from kbp.pipeline.annotate.name_chains import chain_names, merge
 from kbp.pipeline.annotate.resolver import resolve
 from kbp.pipeline.annotate.tokens import words_of
 from kbp.pipeline.annotate.values import normalise_date
-from kbp.records import AnnotatedDocument, Mention, Passage, Post, Type
+from kbp.records import AGENTS, AnnotatedDocument, Mention, Passage, Post, Type
 
 
 def annotate(

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from kbp.pipeline.annotate.fine_types import Draft
-from kbp.pipeline.annotate.name_chains import AGENTS, MISTAKABLE, merge
-from kbp.records import Type
+from kbp.pipeline.annotate.name_chains import MISTAKABLE, merge
+from kbp.records import AGENTS, Type
 
 _CUE = re.compile(
     r"""(?:^|\ )(?:

@@ -3,7 +3,7 @@
 from kbp.names import GENDERS, ORGANISATION_NOUNS
 from kbp.pipeline.annotate.analysis import Analysis
 from kbp.pipeline.annotate.fine_types import Draft
-from kbp.records import Type
+from kbp.records import AGENTS, Type
 
 FIRST_PERSON = frozenset({"i", "my", "me"})
 _PERSONAL = {*GENDERS, *FIRST_PERSON}
@@ -22,7 +22,7 @@ def find_anaphors(drafts: list[Draft], words: list[str], analysis: Analysis) -> 
     """Each has a likely type, and a chain of its own."""
     covering = {i: draft for draft in drafts for i in range(draft.first, draft.last)}
     title_ends = {draft.last - 1 for draft in drafts if draft.type is Type.TITLE}
-    agents = {i for i, draft in covering.items() if draft.type in (Type.PERSON, Type.ORGANIZATION)}
+    agents = {i for i, draft in covering.items() if draft.type in AGENTS}
     found: list[Draft] = []
     for sentence, (first, last) in enumerate(analysis.sentences):
         for i in range(first, last):
@@ -65,7 +65,7 @@ def _names_it(article: int, noun: int, words: list[str], agents: set[int]) -> bo
 
 def agrees(anaphor: Draft, word: str, antecedent: Draft) -> bool:
     if word in _PLURAL:
-        return antecedent.type in (Type.PERSON, Type.ORGANIZATION)
+        return antecedent.type in AGENTS
     if word in ("it", "its"):
         return antecedent.type is not Type.PERSON
     # "The publisher" may be a person or a company.

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from kbp.gazetteer import gazetteer
 from kbp.names import Name, acronyms, compatible, core, fold, is_acronym, is_parent, shortens
 from kbp.pipeline.annotate.fine_types import Draft
-from kbp.records import Type
+from kbp.records import AGENTS, Type
 
-AGENTS = (Type.PERSON, Type.ORGANIZATION)
 MISTAKABLE = (*AGENTS, Type.MISC, Type.CITY, Type.LOCATION)
 _RIVALS = 30  # Of the chains that share a word with a name, only this many are compared with it.
 _COURTESIES = {"Mr": "m", "Mrs": "f", "Ms": "f", "Miss": "f"}

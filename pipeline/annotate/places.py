@@ -63,6 +63,6 @@ def _type_in_address(first: int, last: int, words: list[str]) -> Type | None:
 
 
 def _lies_in(city: str, outer: str, type: Type) -> bool:
-    """For certain, which needs the city's state to be known if the other place is a state."""
-    cities = [place for place in gazetteer().places(city, Type.CITY) if place.state or type is Type.COUNTRY]
-    return any(place.contains(inner) for place in gazetteer().places(outer, type) for inner in cities)
+    """Any city of the name will do, since the text gives the two together."""
+    cities = gazetteer().places(city, Type.CITY)
+    return any(place.surely_contains(inner) for place in gazetteer().places(outer, type) for inner in cities)

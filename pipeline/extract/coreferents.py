@@ -4,9 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from kbp.records import AnnotatedDocument, Argument, Mention, RelationMention, Type
+from kbp.records import AGENTS, AnnotatedDocument, Argument, Mention, RelationMention, Type
 
-_AGENTS = (Type.PERSON, Type.ORGANIZATION)
 _RELATIVE_PRONOUNS = {
     **dict.fromkeys(["who", "whom", "whose"], Type.PERSON),
     **dict.fromkeys(["which", "that", "where"], Type.ORGANIZATION),
@@ -17,15 +16,16 @@ _DEFINES = re.compile(r"(?:[^()]{0,30}\( [^()]*\) )?(?:, )?(?:is|was) (?:an?|the
 
 def with_coreferents(doc: AnnotatedDocument, mentions: Sequence[RelationMention]) -> Iterator[RelationMention]:
     """Each relation once for every pair of mentions, in its sentence, of its two entities."""
-    chains: dict[int, list[Mention]] = defaultdict(list)
-    for member in [*doc.mentions, *_relative_pronouns(doc)] if mentions else []:
-        chains[member.chain].append(member)
+    relatives: dict[int, list[Mention]] = defaultdict(list)
+    for pronoun in _relative_pronouns(doc) if mentions else ():
+        relatives[pronoun.chain].append(pronoun)
 
     def coreferents(argument: Argument, mention: RelationMention) -> list[Argument]:
-        if mention.relation == "alias" or argument.type not in _AGENTS:
+        if mention.relation == "alias" or argument.type not in AGENTS:
             return [argument]
         start, end = mention.sentence.start, mention.sentence.end
-        return [doc.argument(m) for m in chains[argument.chain] if start <= doc.starts[m.first] < end] or [argument]
+        members = [*doc.chains[argument.chain], *relatives[argument.chain]]
+        return [doc.argument(m) for m in members if start <= doc.starts[m.first] < end] or [argument]
 
     seen = set()
     for mention in sorted(mentions, key=lambda mention: (mention.sentence.start, -mention.confidence)):

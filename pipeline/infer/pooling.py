@@ -10,7 +10,7 @@ import networkx as nx
 
 from kbp.gazetteer import gazetteer
 from kbp.names import Name, acronyms, core, is_parent, shortens
-from kbp.records import Argument, RelationMention, Span, Type
+from kbp.records import AGENTS, Argument, RelationMention, Span, Type
 
 _LESSER_RANKS = frozenset({"vice", "deputy", "assistant", "associate", "lieutenant", "under", "attempted", "prime"})
 _BY_HEAD_WORD = (Type.TITLE, Type.RELIGION, Type.IDEOLOGY, Type.CAUSE_OF_DEATH, Type.CHARGE)
@@ -36,7 +36,7 @@ class Support:
         type = self.filler.type
         if type is Type.DATE:
             return tuple(part for part in self.text.split("-") if "X" not in part)
-        if type in (Type.PERSON, Type.ORGANIZATION):
+        if type in AGENTS:
             return core(self.text, type)
         return gazetteer().canonical(self.text, type)
 
@@ -67,11 +67,7 @@ def same_fillers(supports: Sequence[Support], *, by_chain: bool) -> Iterator[lis
 
 def _abbreviates(short: Support, long: Support) -> bool:
     type, size = short.filler.type, len(short.key)
-    if (
-        (size >= len(long.key) and type not in (Type.PERSON, Type.ORGANIZATION))
-        or short is long
-        or long.filler.type is not type
-    ):
+    if (size >= len(long.key) and type not in AGENTS) or short is long or long.filler.type is not type:
         return False
     if type is Type.DATE:
         return short.key in (long.key[:size], long.key[-size:])

@@ -100,7 +100,8 @@ def judged(text: str, verdicts: Sequence[Verdict]) -> tuple[list[Example], list[
                 if verdict and verdict.answer == "yes":
                     bags[verdict, candidate.subject < candidate.filler].append((example, row, RELATIONS[relation]))
         sentence.candidates = []
-        examples += [example] * heard
+        if heard:
+            examples.append(example)
     return examples, list(bags.values())
 
 
